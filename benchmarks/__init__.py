@@ -1,0 +1,1 @@
+"""Panelsmith beside its peers. Run ``python -m benchmarks``."""

@@ -1,0 +1,1 @@
+"""The window, its figures and the PDF reports."""
