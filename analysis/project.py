@@ -1,0 +1,52 @@
+"""Everything that a user has opened, chosen and computed."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from analysis.dataset import Dataset
+from analysis.errors import InputError
+from analysis.results import Result
+from analysis.study import Study, make_study
+from analysis.study_settings import StudySettings
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """A frozen snapshot of the work. A change makes a new one, so a failed job harms nothing.
+
+    Attributes
+    ----------
+    layers
+        The omics layers for subtyping, by name. Each carries the clinical columns of its samples.
+    results
+        The latest result of each analysis, by its name in the catalogue.
+    """
+
+    dataset: Dataset | None = None
+    study_settings: StudySettings = field(default_factory=StudySettings)
+    layers: dict[str, Dataset] = field(default_factory=dict)
+    results: dict[str, Result] = field(default_factory=dict)
+
+    @cached_property
+    def study(self) -> Study:
+        """The normalised study. The first use computes it, so make that in a worker."""
+        if self.dataset is None:
+            raise InputError("No expression data is open. Open a file first (--expression).")
+        return make_study(self.dataset, self.study_settings)
+
+    def changed(self, **changes: object) -> "Project":
+        """Return a copy with some fields replaced, keeping the study if it still holds."""
+        project = replace(self, **changes)  # type: ignore[arg-type]
+        same = project.dataset is self.dataset and project.study_settings == self.study_settings
+        if same and "study" in vars(self):
+            vars(project)["study"] = self.study
+        return project
+
+    def with_result(self, name: str, result: Result) -> "Project":
+        """Return a copy that holds this result."""
+        return self.changed(results=self.results | {name: result})
+
+    def is_current(self, name: str) -> bool:
+        """Tell whether a result was computed from the data as it now stands."""
+        summary = self.results[name].study
+        return summary is None or (self.dataset is not None and summary == self.study.summary)

@@ -1,0 +1,1 @@
+"""Gene selectors: scikit-learn estimators, listed in one registry."""

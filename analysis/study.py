@@ -1,0 +1,314 @@
+"""A dataset with an outcome, filters and normalised values: the input of most analyses."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Integers, Mask, Matrix
+from analysis.dataset import PATIENT, Dataset, Note, Scale
+from analysis.errors import InputError
+from analysis.gene_names import match_genes, named_genes
+from analysis.normalisation import NORMALISATIONS, default_normalisation, library_sizes, normalise
+from analysis.outcome import (
+    MAX_CLASSES,
+    class_names,
+    find_column,
+    find_name,
+    grouping_columns,
+    guess_control,
+    guess_outcome,
+)
+from analysis.study_settings import SCALES, StudySettings
+from analysis.wording import counted, listed
+
+#: Three folds need a patient each, and a standard deviation needs two in training.
+MIN_CLASS_PATIENTS = 3
+
+
+@dataclass(frozen=True)
+class StudySummary:
+    """What a result remembers of its study. Equal summaries mean equal inputs."""
+
+    fingerprint: str
+    settings: StudySettings
+    classes: tuple[str, ...]
+    class_sizes: tuple[int, ...]
+    samples: int
+    patients: int
+    genes: int
+    candidates: int
+    simulated: bool
+
+    @property
+    def methods(self) -> str:
+        """The data and its normalisation, for a methods paragraph."""
+        sizes = listed(f"{n:,} {c}" for c, n in zip(self.classes, self.class_sizes, strict=True))
+        return (
+            f"The {'simulated ' * self.simulated}study held {counted(self.samples, 'sample')}"
+            f"{f' ({sizes})' if sizes else ''} from {counted(self.patients, 'patient')}, and "
+            f"{counted(self.genes, 'gene')}"
+            f"{f', of which {self.candidates:,} were candidates' * (self.candidates < self.genes)}."
+            f" The values were read as {SCALES[self.settings.scale]}; the normalisation, done for "
+            f"each sample alone, was {NORMALISATIONS[self.settings.normalisation]}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The kept samples and all genes, both sorted by id so that file order never matters.
+
+    Attributes
+    ----------
+    settings
+        With every automatic choice filled in; ``""`` stands for no outcome or no control.
+    values
+        Normalised, samples × genes. NaN is a missing value.
+    rows, columns
+        Where each sample and gene lies in ``dataset.values``.
+    candidates
+        The columns of ``values`` that pass the gene filters.
+    classes, labels
+        Class names with the control first, and each sample's index into them. Without an outcome
+        there is no class and every label is 0. Of two classes, the second is the positive one.
+    notes
+        The dataset's notes, then the study's own.
+    """
+
+    dataset: Dataset
+    settings: StudySettings
+    values: Matrix
+    samples: pd.DataFrame
+    genes: pd.DataFrame
+    rows: Integers
+    columns: Integers
+    candidates: Integers
+    classes: tuple[str, ...]
+    labels: Integers
+    notes: tuple[Note, ...]
+
+    @property
+    def has_control(self) -> bool:
+        """Whether class 0 is a control class."""
+        return bool(self.settings.control)
+
+    @property
+    def is_case(self) -> Mask:
+        """Which samples are not controls."""
+        return self.labels >= int(self.has_control)
+
+    @cached_property
+    def patient_ids(self) -> list[str]:
+        """Each sample's patient. A sample with no named patient is its own."""
+        named = self.samples.get(PATIENT, self.samples.index)
+        return [
+            patient or sample for patient, sample in zip(named, self.samples.index, strict=True)
+        ]
+
+    @cached_property
+    def patients(self) -> Integers:
+        """Each sample's patient as a number."""
+        return np.unique(self.patient_ids, return_inverse=True)[1]
+
+    @cached_property
+    def summary(self) -> StudySummary:
+        """What results keep of this study."""
+        grouping = "\n".join([*self.samples.index, *self.patient_ids]).encode()
+        digest = hashlib.sha256(self.dataset.fingerprint.encode() + grouping)
+        digest.update(self.labels.astype("<i8").tobytes())
+        return StudySummary(
+            fingerprint=digest.hexdigest(),
+            settings=self.settings,
+            classes=self.classes,
+            class_sizes=tuple(np.bincount(self.labels)[: len(self.classes)].tolist()),
+            samples=len(self.samples),
+            patients=len(set(self.patient_ids)),
+            genes=len(self.genes),
+            candidates=len(self.candidates),
+            simulated=self.dataset.simulated,
+        )
+
+    def gene_table(self, columns: Integers) -> pd.DataFrame:
+        """Return ``gene`` and ``symbol`` for some columns: the start of any table of genes."""
+        genes = self.genes.iloc[columns]
+        return pd.DataFrame({"gene": genes.index.to_numpy(), "symbol": genes["symbol"].to_numpy()})
+
+    def require_classes(self, patients: int = MIN_CLASS_PATIENTS) -> None:
+        """Refuse a study that lacks two classes with at least this many patients in each."""
+        outcome = self.settings.outcome
+        if not self.classes:
+            columns = listed(map(repr, grouping_columns(self.samples)), 30)
+            remedy = f"Choose one of {columns}" if columns else "Add a sample table that has one"
+            raise InputError(f"No outcome column is chosen. {remedy} (--outcome).")
+        if len(self.classes) == 1:
+            raise InputError(
+                f"Column {outcome!r} has only one class, {self.classes[0]!r}, among the "
+                f"{counted(len(self.samples), 'sample')} in use. Two classes or more are needed: "
+                "choose another outcome, or loosen the sample filter."
+            )
+        for code, name in enumerate(self.classes):
+            members = self.labels == code
+            count = len(set(self.patients[members]))
+            if count < patients:
+                raise InputError(
+                    f"Class {name!r} of column {outcome!r} has only {counted(count, 'patient')} "
+                    f"({listed(self.samples.index[members])}). Each class needs at least "
+                    f"{patients}: add samples, correct the label, or leave the class out with a "
+                    "sample filter (--where)."
+                )
+
+
+def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study:
+    """Apply the settings to a dataset, inferring those that are left automatic."""
+    notes = list(dataset.notes)
+    settings = _with_normalisation(dataset, settings or StudySettings(), notes)
+    keep = _filter_samples(dataset, settings, notes)
+    settings = _with_outcome(dataset.samples, keep, settings, notes)
+    if settings.outcome:
+        _drop(keep, dataset.samples[settings.outcome] == "", "with no outcome", notes)
+    rows = np.argsort(dataset.samples.index.to_numpy(str))
+    rows = rows[keep.to_numpy()[rows]]
+    if not len(rows):
+        raise InputError("No sample is left after the filters. Loosen or remove one of them.")
+    columns = np.argsort(dataset.genes.index.to_numpy(str))
+    samples, genes = dataset.samples.iloc[rows], dataset.genes.iloc[columns]
+    classes: list[str] = []
+    labels = np.zeros(len(rows), np.intp)
+    if settings.outcome:
+        classes = sorted(
+            class_names(samples[settings.outcome]), key=lambda c: c != settings.control
+        )
+        labels = pd.Index(classes).get_indexer(samples[settings.outcome])
+    candidates = _filter_genes(genes, settings, notes)
+    references = _reference_columns(dataset, settings)
+    scale = cast(Scale, settings.scale)
+    return Study(
+        dataset=dataset,
+        settings=settings,
+        values=normalise(dataset, scale, settings.normalisation, rows, columns, references),
+        samples=samples,
+        genes=genes,
+        rows=rows,
+        columns=columns,
+        candidates=candidates,
+        classes=tuple(classes),
+        labels=labels,
+        notes=tuple(notes),
+    )
+
+
+def _with_normalisation(
+    dataset: Dataset, settings: StudySettings, notes: list[Note]
+) -> StudySettings:
+    scale = dataset.scale if settings.scale == "auto" else cast(Scale, settings.scale)
+    if scale != dataset.scale:
+        notes.append(Note("warning", f"The scale was set to {scale}, not {dataset.scale}."))
+    method = settings.normalisation
+    if method == "auto":
+        by_reference = bool(settings.reference_genes)
+        method = "reference-genes" if by_reference else default_normalisation(dataset, scale)
+        notes.append(Note("inferred", f"The normalisation is {NORMALISATIONS[method]}."))
+    if scale == "log" and method in ("per-million", "log"):
+        raise InputError(
+            "These values are already logged, and this normalisation would log them again. "
+            "Choose none, or change the scale."
+        )
+    return replace(settings, scale=scale, normalisation=method)
+
+
+def _reference_columns(dataset: Dataset, settings: StudySettings) -> Integers | None:
+    if settings.normalisation != "reference-genes":
+        return None
+    if not settings.reference_genes:
+        raise InputError("Scaling by reference genes needs their names (--reference-genes).")
+    columns = match_genes(settings.reference_genes, dataset.genes)
+    if (columns < 0).any():
+        absent = listed(np.array(settings.reference_genes)[columns < 0])
+        raise InputError(f"The data lack the reference genes {absent}. Name others.")
+    return columns
+
+
+def _drop(keep: pd.Series, unwanted: pd.Series | Mask, reason: str, notes: list[Note]) -> None:
+    dropped = sorted(keep.index[keep & unwanted])
+    if dropped:
+        message = f"Left out {counted(len(dropped), 'sample')} {reason}."
+        notes.append(Note("dropped", message, tuple(dropped)))
+        keep[dropped] = False
+
+
+def _filter_samples(dataset: Dataset, settings: StudySettings, notes: list[Note]) -> pd.Series:
+    samples = dataset.samples
+    keep = pd.Series(True, samples.index)
+    wanted = defaultdict(list)
+    for condition in settings.where:
+        name, equals, value = condition.partition("=")
+        if not equals:
+            raise InputError(f"The sample filter {condition!r} must read COLUMN=VALUE.")
+        column = find_column(name, samples)
+        wanted[column].append(find_name(value, samples[column], f"value of column {column!r}"))
+    for column, values in wanted.items():
+        reason = f"whose {column} is not {' or '.join(values)}"
+        _drop(keep, ~samples[column].isin(values), reason, notes)
+    excluded = [find_name(sample, samples.index, "sample") for sample in settings.exclude]
+    _drop(keep, samples.index.isin(excluded), "that you excluded", notes)
+    empty = np.isnan(np.fmax.reduce(dataset.values, axis=1))
+    if settings.normalisation == "per-million":
+        empty = library_sizes(dataset) <= 0
+    _drop(keep, empty, "with no measured value", notes)
+    return keep
+
+
+def _with_outcome(
+    samples: pd.DataFrame, keep: pd.Series, settings: StudySettings, notes: list[Note]
+) -> StudySettings:
+    if settings.outcome is None:
+        outcome = guess_outcome(samples[keep]) or guess_outcome(samples) or ""
+        if outcome:
+            notes.append(Note("inferred", f"The outcome is column {outcome!r}."))
+    else:
+        outcome = settings.outcome and find_column(settings.outcome, samples)
+    if not outcome:
+        return replace(settings, outcome="", control="")
+    classes = class_names(samples.loc[keep, outcome])
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"Column {outcome!r} has {len(classes):,} different values, and an outcome can have "
+            f"at most {MAX_CLASSES} classes. Choose a column that groups the samples."
+        )
+    if settings.control is None:
+        control = guess_control(classes) or ""
+        found = f"The control class is {control!r}." if control else "No class is a control."
+        notes.append(Note("inferred", found))
+    else:
+        what = f"class of column {outcome!r}"
+        control = settings.control and find_name(settings.control, samples[outcome], what)
+        if control and control not in classes:
+            notes.append(Note("warning", f"The filters leave no sample of the class {control!r}."))
+            control = ""
+    return replace(settings, outcome=outcome, control=control)
+
+
+def _filter_genes(genes: pd.DataFrame, settings: StudySettings, notes: list[Note]) -> Integers:
+    passes = np.ones(len(genes), bool)
+    if settings.protein_coding:
+        passes &= (genes["gene_type"] == "protein_coding").to_numpy()
+        if not passes.any():
+            raise InputError(
+                "No gene is known to be protein-coding. Add a gene table with a gene_type column "
+                "(--genes), or turn the filter off."
+            )
+    if settings.candidates:
+        passes &= named_genes(settings.candidates, genes)
+        if not passes.any():
+            raise InputError(
+                f"None of the candidate genes ({listed(settings.candidates, 3)}) is among the "
+                f"genes in use ({listed(genes.index, 3)}). Check that the list names human genes."
+            )
+    if not passes.all():
+        message = f"The gene filters leave {passes.sum():,} of {counted(len(genes), 'gene')}."
+        notes.append(Note("dropped", message))
+    return np.flatnonzero(passes)

@@ -1,0 +1,62 @@
+"""Spread numpy work over the cores."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from analysis.progress import checkpoint, report, silently, stage, steps
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MAX_THREADS = 8
+_inside: ContextVar[bool] = ContextVar("inside_thread_map", default=False)
+
+
+def thread_count() -> int:
+    """Return the number of cores that this process may use, up to ``MAX_THREADS``."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
+
+
+@cache
+def _pools() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
+
+    return ThreadpoolController()
+
+
+def thread_map(
+    function: Callable[[T], R], items: Iterable[T], label: str = "", threads: int | None = None
+) -> list[R]:
+    """Apply ``function`` to the items on all cores, in order, with progress and cancellation.
+
+    A call inside another one runs serially. BLAS keeps to one thread throughout, which avoids
+    oversubscription and makes the results independent of the thread count.
+    """
+    work = list(items)
+    if _inside.get():
+        return [function(item) for item in steps(work, label)]
+
+    def run(item: T) -> R:
+        _inside.set(True)
+        with silently():
+            checkpoint()
+            return function(item)
+
+    pool = ThreadPoolExecutor(threads or thread_count())
+    with _pools().limit(limits=1), stage(label):
+        try:
+            futures = [pool.submit(copy_context().run, run, item) for item in work]
+            results = []
+            for future in futures:
+                results.append(future.result())
+                report(len(results) / len(work))
+            return results
+        finally:
+            pool.shutdown(cancel_futures=True)

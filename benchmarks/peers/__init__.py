@@ -1,0 +1,1 @@
+"""One module for each area; its ``races()`` yields a ``Race`` for each peer."""
