@@ -1,0 +1,1 @@
+"""Differential expression: limma, voom and DESeq2."""
