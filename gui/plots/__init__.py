@@ -1,0 +1,1 @@
+"""The canvas, and the marks that figures draw on it."""

@@ -1,0 +1,172 @@
+"""An axis whose labels never overlap: they thin out, turn or shorten to fit."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QSizeF
+from PySide6.QtGui import QPainter
+
+from analysis.arrays import Floats
+from gui.plots.painting import LINE_HEIGHT, elided, pen, text_width, write
+from gui.plots.pane import Drawing, Pane, Range
+from gui.theme import Theme
+
+_GAP = 6
+_TITLE = LINE_HEIGHT + 4
+_LABEL_SIZE = 11
+_LABEL_HEIGHT = 13
+
+
+@dataclass(frozen=True)
+class Axis:
+    """What an axis shows.
+
+    Attributes
+    ----------
+    range
+        The values to show; by default, all that were drawn.
+    names
+        Makes it an axis of categories at 0, 1, 2 and so on, from the left or from the top.
+    style
+        ``whole`` has no ticks between whole numbers, and ``percent`` shows shares. ``log`` is for
+        values that are given as their log10, and ``bare`` has no ticks at all.
+    """
+
+    title: str = ""
+    range: Range | None = None
+    names: Sequence[str] | None = None
+    style: Literal["plain", "whole", "percent", "log", "bare"] = "plain"
+
+    def text(self, value: float) -> str:
+        """Return a value on this axis as a tooltip gives it."""
+        if self.names is not None:
+            return str(self.names[min(max(round(value), 0), len(self.names) - 1)])
+        if self.style == "percent":
+            return f"{value:.1%}"
+        value = 10**value if self.style == "log" else value
+        return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+
+    def ticks(self, low: float, high: float, most: int) -> tuple[Floats, list[str]]:
+        """Return no more than about ``most`` round values in a range, with their labels."""
+        if self.style == "bare":
+            return np.empty(0), []
+        if self.names is not None:
+            first, last = max(math.ceil(low), 0), min(math.floor(high), len(self.names) - 1)
+            places = range(first, last + 1, max(1, math.ceil((last - first + 1) / most)))
+            return np.array(places, float), [str(self.names[place]) for place in places]
+        if self.style == "log":
+            values = _log_ticks(low, high, most)
+            return np.log10(values), [f"{value:,.10g}" for value in values]
+        values = _round_values(low, high, most, 1 if self.style == "whole" else 0)
+        shown, unit = (values * 100, "%") if self.style == "percent" else (values, "")
+        digits = next((n for n in range(9) if np.allclose(shown.round(n), shown, 1e-9, 0)), 9)
+        return values, [f"{value:,.{digits}f}{unit}".replace("-", "−") for value in shown]
+
+
+def _round_values(low: float, high: float, most: int, least_step: float) -> Floats:
+    rough = max((high - low) / most, least_step, 1e-12)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    return np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+
+
+def _log_ticks(low: float, high: float, most: int) -> Floats:
+    if high - low < 0.7:
+        return _round_values(10**low, 10**high, most, 0)
+    if 3 * (high - low) > most:
+        return 10 ** _round_values(low, high, most, 1)
+    values = np.outer(10.0 ** np.arange(math.floor(low), high), (1, 2, 5)).ravel()
+    return values[(values >= 10**low) & (values <= 10**high)]
+
+
+class AxisItem(Drawing):
+    """Draws an :class:`Axis` below a pane (``direction`` 0) or to its left (1)."""
+
+    def __init__(self, axis: Axis, pane: Pane, direction: int, theme: Theme) -> None:
+        super().__init__()
+        self.axis, self._pane, self._direction, self._theme = axis, pane, direction, theme
+        self._turned = False
+        self.layers.append(self._paint_left if direction else self._paint_below)
+
+    def _widest(self) -> float:
+        """Return the width of the longest label, judging a long list of names by a sample."""
+        labels = self.axis.ticks(*self._pane.viewRange()[self._direction], self._sampled)[1]
+        return max((text_width(label, _LABEL_SIZE) for label in labels), default=0)
+
+    @property
+    def _sampled(self) -> int:
+        return 8 if self.axis.names is None else 60
+
+    def depth(self, room: QSizeF) -> float:
+        """Return how far the axis reaches from its pane, when the plot has this much room."""
+        title, widest = _TITLE * bool(self.axis.title), self._widest()
+        if self._direction:
+            return title + min(widest + 2, 0.35 * room.width()) + _GAP
+        count = len(self.axis.names) if self.axis.names is not None else 0
+        self._turned = count > 2 and min(widest + _GAP, 130) * count > room.width()
+        if self._turned:
+            return title + min(widest + 2, 0.3 * room.height()) + _GAP
+        return title + _LABEL_HEIGHT * bool(widest) + _GAP
+
+    def ticks(self) -> tuple[Floats, list[str]]:
+        """Return the pixels and labels of the ticks that fit."""
+        length = self._pane.height() if self._direction else self._pane.width()
+        if self.axis.names is None:
+            spacing = 34 if self._direction else max(48, self._widest() + 16)
+        else:
+            spacing = _LABEL_HEIGHT if self._direction or self._turned else 1
+        shown = self._pane.viewRange()[self._direction]
+        values, labels = self.axis.ticks(*shown, max(2, int(length / spacing)))
+        return self._pane.pixels(values, self._direction), labels
+
+    def paint_grid(self, painter: QPainter) -> None:
+        """Draw a faint line across the pane at each tick of a numeric axis."""
+        if self.axis.names is not None:
+            return
+        painter.setPen(pen(self._theme.grid))
+        width, height = self._pane.width(), self._pane.height()
+        for at in self.ticks()[0]:
+            ends = (0, at, width, at) if self._direction else (at, 0, at, height)
+            painter.drawLine(QLineF(*ends))
+
+    def _paint_left(self, painter: QPainter) -> None:
+        right, room = self.width() - _GAP, self._label_room(self.width())
+        for at, label in zip(*self.ticks(), strict=True):
+            self._label(painter, QPointF(right, at), label, room, align=1)
+        self._title(painter, QPointF(LINE_HEIGHT / 2, self.height() / 2), self.height(), 90)
+
+    def _paint_below(self, painter: QPainter) -> None:
+        pixels, labels = self.ticks()
+        for at, label in zip(pixels, labels, strict=True):
+            if self._turned:
+                self._label(
+                    painter, QPointF(at, _GAP), label, self._label_room(self.height()), 1, 90
+                )
+            else:
+                room = self.width() / len(labels) - 2
+                self._label(painter, QPointF(at, _GAP + _LABEL_HEIGHT / 2), label, room)
+        self._title(painter, QPointF(self.width() / 2, self.height() - 8), self.width(), 0)
+
+    def _label_room(self, depth: float) -> float:
+        return depth - _GAP - _TITLE * bool(self.axis.title)
+
+    def _label(
+        self,
+        painter: QPainter,
+        at: QPointF,
+        text: str,
+        room: float,
+        align: float = 0.5,
+        angle: float = 0,
+    ) -> None:
+        named = self.axis.names is not None
+        text = elided(text, room, _LABEL_SIZE) if named else text
+        colour = self._theme.ink if named else self._theme.muted
+        write(painter, at, text, colour, align, _LABEL_SIZE, angle=angle)
+
+    def _title(self, painter: QPainter, at: QPointF, length: float, angle: float) -> None:
+        if self.axis.title:
+            write(painter, at, elided(self.axis.title, length + 24), self._theme.ink, angle=angle)

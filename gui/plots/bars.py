@@ -1,0 +1,74 @@
+"""Bar charts and histograms."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from gui.plots.canvas import Canvas
+from gui.plots.painting import pen
+from gui.plots.pane import Hit
+from gui.plots.picks import Picks
+from gui.theme import faded
+
+
+def bars(
+    canvas: Canvas,
+    places: ArrayLike,
+    values: ArrayLike,
+    colour: str,
+    name: str = "",
+    *,
+    horizontal: bool = False,
+    width: ArrayLike = 0.72,
+    opacity: float = 1.0,
+    genes: ArrayLike | None = None,
+    samples: ArrayLike | None = None,
+    labels: ArrayLike | None = None,
+) -> None:
+    """Draw bars of one colour from 0 to their values, centred on ``places``.
+
+    ``genes``, ``samples`` and ``labels`` are as in :func:`~gui.plots.points.scatter`.
+    """
+    plot = canvas.plot
+    centres, ends = np.asarray(places, float), np.nan_to_num(np.asarray(values, float))
+    if not len(centres):
+        return
+    starts, stops = centres - np.divide(width, 2), centres + np.divide(width, 2)
+    picks = Picks.of(len(centres), genes, samples, labels)
+    order = slice(None, None, -1 if horizontal else 1)
+
+    def box(index: int) -> QRectF:
+        return plot.box(*(starts[index], 0)[order], *(stops[index], ends[index])[order])
+
+    def paint(painter: QPainter) -> None:
+        fill = faded(colour, opacity)
+        for index in range(len(centres)):
+            painter.fillRect(box(index), fill)
+        painter.setPen(pen(canvas.theme.ink, 1.5))
+        for index in picks.selected(canvas.focus):
+            painter.drawRect(box(index))
+
+    def probe(at: QPointF) -> Hit | None:
+        place, value = plot.values_at(at)[order]
+        under = np.flatnonzero((starts <= place) & (place <= stops))
+        if not len(under):
+            return None
+        index = int(under[0])
+        values = canvas.describe(*(centres[index], ends[index])[order])
+        return picks.hit(index, [name, values], distance=20 + abs(value - ends[index]))
+
+    canvas.include(*(np.r_[starts, stops], np.r_[0, ends])[order])
+    canvas.legend.add(name, faded(colour, opacity))
+    plot.draw(paint)
+    plot.probes.append(probe)
+
+
+def histogram(
+    canvas: Canvas, values: ArrayLike, colour: str, name: str = "", bins: ArrayLike = 24
+) -> None:
+    """Draw how many values fall in each bin. ``bins`` is their number or their edges."""
+    numbers = np.asarray(values, float)
+    counts, edges = np.histogram(numbers[np.isfinite(numbers)], bins)
+    centres, widths = (edges[:-1] + edges[1:]) / 2, np.diff(edges) * 0.94
+    bars(canvas, centres, counts, colour, name, width=widths, opacity=0.7)

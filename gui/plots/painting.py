@@ -1,0 +1,90 @@
+"""Pens, plain text and symbols, in pixels."""
+
+from functools import cache
+from typing import Literal
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from gui.theme import font
+
+TEXT_SIZE = 12
+LINE_HEIGHT = 16
+
+Symbol = Literal["dot", "ring", "cross", "plus", "box", "line", "dashes"]
+
+_font = cache(font)
+
+
+def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
+    """Return a pen with round ends."""
+    result = QPen(QColor(colour), width)
+    result.setCapStyle(Qt.PenCapStyle.RoundCap)
+    result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        result.setDashPattern([3.5, 3.5])
+    return result
+
+
+@cache
+def _metrics(size: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(_font(size, bold))
+
+
+def text_width(text: str, size: int = TEXT_SIZE, bold: bool = False) -> float:
+    """Return the width of one line of text."""
+    return _metrics(size, bold).horizontalAdvance(text)
+
+
+def elided(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> str:
+    """Return text shortened in the middle to fit, since ids often differ only at their ends."""
+    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideMiddle, width + 1)
+
+
+def write(
+    painter: QPainter,
+    at: QPointF,
+    text: str,
+    colour: str,
+    align: float = 0.5,
+    size: int = TEXT_SIZE,
+    bold: bool = False,
+    angle: float = 0.0,
+) -> None:
+    """Draw one line of text, never as markup, centred in height on a point.
+
+    The point is the text's start if ``align`` is 0, its middle if 0.5 and its end if 1.
+    ``angle`` turns the text anticlockwise, in degrees.
+    """
+    start = QPointF(-align * text_width(text, size, bold) if align else 0, 0.36 * size)
+    painter.setFont(_font(size, bold))
+    painter.setPen(QColor(colour))
+    if angle:
+        painter.save()
+        painter.translate(at)
+        painter.rotate(-angle)
+        painter.drawText(start, text)
+        painter.restore()
+    else:
+        painter.drawText(at + start, text)
+
+
+def draw_symbol(
+    painter: QPainter, at: QPointF, symbol: Symbol, colour: str | QColor, size: float
+) -> None:
+    """Draw one symbol, ``size`` pixels across."""
+    half = size / 2
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if symbol == "box":
+        painter.fillRect(QRectF(at.x() - half, at.y() - half, size, size), QColor(colour))
+    elif symbol == "dot":
+        painter.setPen(pen(colour, size))
+        painter.drawPoint(at)
+    elif symbol == "ring":
+        painter.setPen(pen(colour, 1.5))
+        painter.drawEllipse(at, half, half)
+    else:
+        painter.setPen(pen(colour, 1.6, dashed=symbol == "dashes"))
+        arms = {"cross": [(1, 1), (1, -1)], "plus": [(1, 0), (0, 1)]}.get(symbol, [(1, 0)])
+        for x, y in arms:
+            painter.drawLine(at - QPointF(x, y) * half, at + QPointF(x, y) * half)

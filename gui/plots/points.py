@@ -1,0 +1,128 @@
+"""Scatter plots that stay quick at any size, and labels beside points."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from analysis.arrays import Floats
+from gui.plots.canvas import Canvas
+from gui.plots.painting import Symbol, draw_symbol, elided, pen, text_width, write
+from gui.plots.pane import Hit, Pane
+from gui.plots.picks import Picks
+from gui.theme import faded
+
+#: Above this many points, those that others would hide are not drawn.
+_CROWD = 2000
+_LABEL_SIZE = 11
+
+
+def nearest(
+    pane: Pane, x: Floats, y: Floats, at: QPointF, reach: float
+) -> tuple[int | None, float]:
+    """Return the point closest to a pixel, if one lies within reach, and its distance."""
+    squares = (pane.pixels(x, 0) - at.x()) ** 2 + (pane.pixels(y, 1) - at.y()) ** 2
+    close = np.flatnonzero(squares <= reach**2)
+    if not len(close):
+        return None, reach
+    index = int(close[squares[close].argmin()])
+    return index, float(np.sqrt(squares[index]))
+
+
+def scatter(
+    canvas: Canvas,
+    x: ArrayLike,
+    y: ArrayLike,
+    colour: str,
+    name: str = "",
+    *,
+    genes: ArrayLike | None = None,
+    samples: ArrayLike | None = None,
+    labels: ArrayLike | None = None,
+    symbol: Symbol = "dot",
+    size: float = 6.0,
+    opacity: float = 0.75,
+) -> None:
+    """Draw points of one colour.
+
+    With the ids of their ``genes`` or ``samples`` they can be picked, and the selected one is
+    ringed. ``labels`` name them in tooltips, in place of the ids.
+    """
+    plot = canvas.plot
+    xs, ys = np.asarray(x, float), np.asarray(y, float)
+    if not len(xs):
+        return
+    picks = Picks.of(len(xs), genes, samples, labels)
+
+    def paint(painter: QPainter) -> None:
+        pixels = _visible(plot, xs, ys, size)
+        if symbol == "dot":
+            polygon = pg.functions.create_qpolygonf(len(pixels))
+            pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+            painter.setPen(pen(faded(colour, opacity), size))
+            painter.drawPoints(polygon)
+        else:
+            for pixel in pixels:
+                draw_symbol(painter, QPointF(*pixel), symbol, colour, size)
+
+    def ring_selected(painter: QPainter) -> None:
+        for index in picks.selected(canvas.focus):
+            draw_symbol(
+                painter, plot.point(xs[index], ys[index]), "ring", canvas.theme.ink, size + 7
+            )
+
+    def probe(at: QPointF) -> Hit | None:
+        index, distance = nearest(plot, xs, ys, at, reach=size / 2 + 5)
+        if index is None:
+            return None
+        return picks.hit(index, [name, canvas.describe(xs[index], ys[index])], distance)
+
+    canvas.include(xs, ys)
+    canvas.legend.add(name, colour, symbol)
+    plot.draw(paint)
+    plot.draw(ring_selected)
+    plot.probes.append(probe)
+
+
+def _visible(pane: Pane, x: Floats, y: Floats, size: float) -> Floats:
+    """Return the pixels of the points in view; of a crowd, one for each patch under a dot wide."""
+    across, down = pane.pixels(x, 0), pane.pixels(y, 1)
+    inside = (across >= 0) & (across <= pane.width()) & (down >= 0) & (down <= pane.height())
+    pixels = np.column_stack((across[inside], down[inside]))
+    if len(pixels) <= _CROWD:
+        return pixels
+    cells = (pixels / (0.6 * size)).astype(np.intp)
+    owners = np.full(cells.max(axis=0) + 1, -1)
+    owners[cells[:, 0], cells[:, 1]] = np.arange(len(pixels))
+    return pixels[owners[owners >= 0]]
+
+
+def label_points(canvas: Canvas, x: ArrayLike, y: ArrayLike, labels: Sequence[str]) -> None:
+    """Name points, the most important first. A name that finds no free place waits for a zoom."""
+    plot, theme = canvas.plot, canvas.theme
+    places = np.column_stack((np.asarray(x, float), np.asarray(y, float)))
+
+    def paint(painter: QPainter) -> None:
+        points = [plot.point(*place) for place in places]
+        shown = [(p, t) for p, t in zip(points, labels, strict=True) if plot.rect().contains(p)]
+        taken = [QRectF(point.x() - 3, point.y() - 3, 6, 6) for point, _ in shown[:60]]
+        for point, label in shown[:60]:
+            text = elided(str(label), 150, _LABEL_SIZE)
+            for box in _places_around(point, text_width(text, _LABEL_SIZE) + 4):
+                if plot.rect().contains(box) and not any(map(box.intersects, taken)):
+                    taken.append(box)
+                    painter.fillRect(box, faded(theme.paper, 0.7))
+                    write(painter, box.center(), text, theme.ink, size=_LABEL_SIZE)
+                    break
+
+    plot.draw(paint)
+
+
+def _places_around(point: QPointF, width: float) -> list[QRectF]:
+    right, left, middle = 6, -6 - width, -width / 2
+    corners = [(right, -7), (left, -7), (middle, -20), (middle, 6)]
+    corners += [(x, y) for y in (-17, 3) for x in (right - 2, left + 2)]
+    return [QRectF(point.x() + x, point.y() + y, width, 14) for x, y in corners]
