@@ -9,12 +9,14 @@ from analysis.threads import thread_map
 NORMALISATIONS = {
     "per-million": "log2(per-million + 1)",
     "log": "floor at 0, then log2(value + 1)",
-    "reference-genes": "log2, less the mean of the reference genes",
+    "reference-genes": "log2, scaled by the reference genes",
     "none": "none: values as they are",
 }
 
 #: The total of a table with fewer genes reflects those genes, not the amount of RNA.
 SMALL_ASSAY_GENES = 100
+#: Reference genes are scaled to this geometric mean, about their level per million.
+REFERENCE_LEVEL = 1_000
 
 
 def default_normalisation(dataset: Dataset, scale: Scale) -> str:
@@ -41,6 +43,14 @@ def library_sizes(dataset: Dataset) -> Floats:
     return np.concatenate(thread_map(total, blocks(*dataset.values.shape)))
 
 
+def log_of_scaled(values: Matrix, factors: Floats) -> Matrix:
+    """Return log2(factor × value + 1) with one factor for each sample, in place."""
+    np.maximum(values, 0, out=values)
+    values *= factors[:, None].astype(values.dtype)
+    values += 1
+    return np.log2(values, out=values)
+
+
 def normalise(
     dataset: Dataset,
     scale: Scale,
@@ -51,28 +61,29 @@ def normalise(
 ) -> Matrix:
     """Return the normalised values of the given samples and genes. Missing values stay NaN.
 
-    ``reference_columns`` are the dataset's columns that ``reference-genes`` scales by.
+    ``reference_columns`` are the dataset's columns that ``reference-genes`` scales by. A sample in
+    which one of them is missing, or is zero before the log, cannot be scaled and becomes all NaN.
     """
     result = np.empty((len(rows), len(columns)), np.float32)
-    takes_log = method != "none" and not (method == "reference-genes" and scale in ("log", "beta"))
-    factors = np.ones(len(dataset.samples), np.float32)
+    factors: Floats | None = None if method == "none" else np.ones(len(rows))
+    offsets = None
     if method == "per-million":
-        totals = library_sizes(dataset)
-        factors = (1e6 / np.where(totals > 0, totals, 1)).astype(np.float32)
-
-    def transformed(block: slice, genes: Integers) -> Matrix:
-        values = dataset.values[rows[block]].take(genes, axis=1).astype(np.float32, copy=False)
-        if takes_log:
-            np.maximum(values, 0, out=values)
-            values *= factors[rows[block], None]
-            values += 1
-            np.log2(values, out=values)
-        return values
+        totals = library_sizes(dataset)[rows]
+        factors = 1e6 / np.where(totals > 0, totals, np.nan)
+    elif reference_columns is not None:
+        references = dataset.values[rows[:, None], reference_columns].astype(np.float64)
+        if scale in ("log", "beta"):
+            factors, offsets = None, references.mean(axis=1)
+        else:
+            logs = np.log(np.where(references > 0, references, np.nan))
+            factors = REFERENCE_LEVEL / np.exp(logs.mean(axis=1))
 
     def fill(block: slice) -> None:
-        result[block] = transformed(block, columns)
-        if method == "reference-genes" and reference_columns is not None:
-            result[block] -= transformed(block, reference_columns).mean(axis=1, keepdims=True)
+        result[block] = dataset.values[rows[block]].take(columns, axis=1)
+        if factors is not None:
+            log_of_scaled(result[block], factors[block])
+        if offsets is not None:
+            result[block] -= offsets[block, None]
 
     thread_map(fill, blocks(len(rows), len(dataset.genes)), "Normalising")
     return result

@@ -88,16 +88,19 @@ def _end_family(pid: int) -> None:
                 process.kill()
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)
+def _end_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
     _end_family(os.getpid())
 
 
 def serve() -> None:
     """Answer one request from :func:`in_process` on the standard streams."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    with os.fdopen(os.dup(0), "rb") as requests:
+    # The pipes move off the standard streams, where a library's print would corrupt the reply and,
+    # on Windows, a pending read would block the loading of DLLs.
+    pipe, replies = os.dup(0), os.fdopen(os.dup(1), "wb")
+    for stream in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    with os.fdopen(pipe, "rb", closefd=False) as requests:
         request = io.BytesIO(requests.read(int.from_bytes(requests.read(8))))
     arguments: dict[str, Any] = {}
     with request, zipfile.ZipFile(request) as archive:
@@ -106,7 +109,7 @@ def serve() -> None:
         hints = get_type_hints(function)
         for each in names:
             arguments[each] = read_value(archive, f"arguments/{each}", hints[each])
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=[pipe], daemon=True).start()
     reply = io.BytesIO()
     with zipfile.ZipFile(reply, "w") as archive:
         try:

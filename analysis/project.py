@@ -34,6 +34,18 @@ class Project:
             raise InputError("No expression data is open. Open a file first (--expression).")
         return make_study(self.dataset, self.study_settings)
 
+    @property
+    def open_study(self) -> Study | None:
+        """The study, for an analysis that can do without one."""
+        return None if self.dataset is None else self.study
+
+    @property
+    def subtypes(self) -> Result:
+        """The latest subtypes."""
+        if "subtype" not in self.results:
+            raise InputError("There are no subtypes yet. Find them first, on the Subtypes page.")
+        return self.results["subtype"]
+
     def changed(self, **changes: object) -> "Project":
         """Return a copy with some fields replaced, keeping the study if it still holds."""
         project = replace(self, **changes)  # type: ignore[arg-type]
@@ -48,5 +60,4 @@ class Project:
 
     def is_current(self, name: str) -> bool:
         """Tell whether a result was computed from the data as it now stands."""
-        summary = self.results[name].study
-        return summary is None or (self.dataset is not None and summary == self.study.summary)
+        return self.results[name].is_current(self)

@@ -28,6 +28,10 @@ REFERENCES = {
         "Guyon I, Weston J, Barnhill S, Vapnik V (2002). Gene selection for cancer classification"
         " using support vector machines. Machine Learning 46:389-422."
     ),
+    "Hennig 2007": (
+        "Hennig C (2007). Cluster-wise assessment of cluster stability. Computational Statistics "
+        "and Data Analysis 52:258-271."
+    ),
     "Huynh-Thu et al. 2010": (
         "Huynh-Thu VA, Irrthum A, Wehenkel L, Geurts P (2010). Inferring regulatory networks from"
         " expression data using tree-based methods. PLOS ONE 5:e12776."

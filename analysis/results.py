@@ -2,11 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from analysis.settings import Settings
 from analysis.study import StudySummary
+
+if TYPE_CHECKING:
+    from analysis.project import Project
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,6 +33,16 @@ class Result(ABC):
     settings: Settings
     study: StudySummary | None = None
     notes: tuple[str, ...] = ()
+
+    def is_current(self, project: "Project") -> bool:
+        """Tell whether the result was computed from the project's data as it now stands."""
+        study = project.open_study
+        return self.study is None or (study is not None and study.summary == self.study)
+
+    @property
+    def of_simulated_data(self) -> bool:
+        """Whether the data behind it is simulated, which every report must say."""
+        return self.study is not None and self.study.simulated
 
     @property
     @abstractmethod

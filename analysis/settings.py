@@ -5,8 +5,10 @@ the window, its tooltip and its line in the report.
 """
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from itertools import groupby
 from typing import Any, Literal, Self
 
 import pandas as pd
@@ -63,6 +65,8 @@ class Option:
         """Return a value as a reader would write it."""
         if isinstance(value, bool):
             return "yes" if value else "no"
+        if self.kind == "sizes":
+            return write_sizes(value)
         if isinstance(value, tuple | dict):
             if len(value) > 20:
                 return f"{len(value):,} entries"
@@ -70,6 +74,24 @@ class Option:
         if value is None or value == "":
             return "not set"
         return self.allowed().get(value, str(value))
+
+
+def parse_sizes(text: str) -> tuple[int, ...]:
+    """Return the sizes that ``1-20`` or ``3, 5, 10`` stands for."""
+    sizes: set[int] = set()
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*(\d{1,5})\s*(?:(?:-|–|to)\s*(\d{1,5})\s*)?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span:
+            raise InputError(f"Sizes: {text!r} is not understood. Write 1-20 or 3,5,10.")
+        sizes.update(span)
+    return tuple(sorted(sizes))
+
+
+def write_sizes(sizes: tuple[int, ...]) -> str:
+    """Return sizes as :func:`parse_sizes` reads them."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(sizes), lambda at: at[1] - at[0])]
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def setting(default: Any, label: str, help: str, **details: Any) -> Any:
@@ -100,7 +122,8 @@ class Settings:
         for name, option in self.options().items():
             if isinstance(getattr(self, name), list | range):
                 object.__setattr__(self, name, tuple(getattr(self, name)))
-            option.check(getattr(self, name))
+            if getattr(self, name) != getattr(type(self), name, None):
+                option.check(getattr(self, name))
 
     @classmethod
     def options(cls) -> dict[str, Option]:

@@ -101,6 +101,16 @@ class Study:
         """Which samples are not controls."""
         return self.labels >= int(self.has_control)
 
+    @property
+    def class_names(self) -> list[str]:
+        """Each sample's class by name; ``""`` without an outcome."""
+        return [(self.classes or ("",))[label] for label in self.labels]
+
+    @cached_property
+    def has_missing(self) -> bool:
+        """Whether any value is missing."""
+        return bool(np.isnan(self.values.max()))
+
     @cached_property
     def patient_ids(self) -> list[str]:
         """Each sample's patient. A sample with no named patient is its own."""
@@ -130,6 +140,14 @@ class Study:
             genes=len(self.genes),
             candidates=len(self.candidates),
             simulated=self.dataset.simulated,
+        )
+
+    def normalised(self, dataset_rows: Integers, columns: Integers) -> Matrix:
+        """Return some of the study's genes for any rows of the dataset, in use or not."""
+        scale, method = cast(Scale, self.settings.scale), self.settings.normalisation
+        references = _reference_columns(self.dataset, self.settings)
+        return normalise(
+            self.dataset, scale, method, dataset_rows, self.columns[columns], references
         )
 
     def gene_table(self, columns: Integers) -> pd.DataFrame:
@@ -166,7 +184,10 @@ def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study
     """Apply the settings to a dataset, inferring those that are left automatic."""
     notes = list(dataset.notes)
     settings = _with_normalisation(dataset, settings or StudySettings(), notes)
-    keep = _filter_samples(dataset, settings, notes)
+    excluded = {find_name(sample, dataset.samples.index, "sample") for sample in settings.exclude}
+    settings = replace(settings, exclude=tuple(sorted(excluded)))
+    references = _reference_columns(dataset, settings)
+    keep = _filter_samples(dataset, settings, references, notes)
     settings = _with_outcome(dataset.samples, keep, settings, notes)
     if settings.outcome:
         _drop(keep, dataset.samples[settings.outcome] == "", "with no outcome", notes)
@@ -184,7 +205,6 @@ def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study
         )
         labels = pd.Index(classes).get_indexer(samples[settings.outcome])
     candidates = _filter_genes(genes, settings, notes)
-    references = _reference_columns(dataset, settings)
     scale = cast(Scale, settings.scale)
     return Study(
         dataset=dataset,
@@ -240,7 +260,9 @@ def _drop(keep: pd.Series, unwanted: pd.Series | Mask, reason: str, notes: list[
         keep[dropped] = False
 
 
-def _filter_samples(dataset: Dataset, settings: StudySettings, notes: list[Note]) -> pd.Series:
+def _filter_samples(
+    dataset: Dataset, settings: StudySettings, references: Integers | None, notes: list[Note]
+) -> pd.Series:
     samples = dataset.samples
     keep = pd.Series(True, samples.index)
     wanted = defaultdict(list)
@@ -253,12 +275,15 @@ def _filter_samples(dataset: Dataset, settings: StudySettings, notes: list[Note]
     for column, values in wanted.items():
         reason = f"whose {column} is not {' or '.join(values)}"
         _drop(keep, ~samples[column].isin(values), reason, notes)
-    excluded = [find_name(sample, samples.index, "sample") for sample in settings.exclude]
-    _drop(keep, samples.index.isin(excluded), "that you excluded", notes)
+    _drop(keep, samples.index.isin(settings.exclude), "that you excluded", notes)
     empty = np.isnan(np.fmax.reduce(dataset.values, axis=1))
     if settings.normalisation == "per-million":
         empty = library_sizes(dataset) <= 0
     _drop(keep, empty, "with no measured value", notes)
+    if references is not None:
+        least = -np.inf if settings.scale in ("log", "beta") else 0
+        unscalable = ~(dataset.values[:, references] > least).all(axis=1)
+        _drop(keep, unscalable, "in which a reference gene was not detected", notes)
     return keep
 
 

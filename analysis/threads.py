@@ -1,8 +1,10 @@
 """Spread numpy work over the cores."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import TypeVar
@@ -31,6 +33,28 @@ def _pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+class _OneBlasThread:
+    """Holds BLAS to one thread for as long as any job, on any thread, is inside."""
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(_pools().limit(limits=1))
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+one_blas_thread = _OneBlasThread()
+
+
 def thread_map(
     function: Callable[[T], R], items: Iterable[T], label: str = "", threads: int | None = None
 ) -> list[R]:
@@ -50,7 +74,7 @@ def thread_map(
             return function(item)
 
     pool = ThreadPoolExecutor(threads or thread_count())
-    with _pools().limit(limits=1), stage(label):
+    with one_blas_thread, stage(label):
         try:
             futures = [pool.submit(copy_context().run, run, item) for item in work]
             results = []

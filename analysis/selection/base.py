@@ -33,6 +33,8 @@ class Selector(SelectorMixin, BaseEstimator):
     label: ClassVar[str]
     #: How the genes were chosen, as sentences for a methods paragraph. ``{name}`` is a parameter.
     description: ClassVar[str]
+    #: Whether :meth:`_rank` honours ``prior`` itself. If not, its ranking is rearranged to do so.
+    applies_prior: ClassVar[bool] = False
 
     def __init__(self, k: int = 10, prior: Prior | None = None) -> None:
         self.k = k
@@ -41,8 +43,8 @@ class Selector(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None, groups: Integers | None = None) -> Self:
         """Choose genes from samples × genes, class labels and each sample's patient."""
         X, y, groups = self._checked(X, y, groups)
-        prior = self.prior or Prior()
-        order, details = self._rank(X, y, groups, min(self._depth(prior), X.shape[1]))
+        prior = Prior() if self.prior is None or self.applies_prior else self.prior
+        order, details = self._rank(X, y, groups, min(prior.depth(self.k), X.shape[1]))
         kept = prior.arrange(order, min(self.k, X.shape[1]))
         position = {column: index for index, column in enumerate(order.tolist())}
         places = [position.get(column, -1) for column in kept.tolist()]
@@ -69,10 +71,6 @@ class Selector(SelectorMixin, BaseEstimator):
 
         ``y`` holds class numbers from 0; with a control class, that is 0.
         """
-
-    def _depth(self, prior: Prior) -> int:
-        """Return how many genes to rank so that ``k`` remain once the prior has had its say."""
-        return prior.depth(self.k)
 
     def _checked(
         self, X: Any, y: Any, groups: Integers | None

@@ -31,6 +31,17 @@ class Prior:
         """Return how long a ranking must be to fill a panel of this size."""
         return max(_SEARCH_DEPTH, 5 * size) if self.favoured or self.families else size
 
+    def within(self, columns: Integers) -> "Prior":
+        """Return this prior for a matrix that holds only these columns, required ones included."""
+        if self == Prior():
+            return self
+        new = {column: place for place, column in enumerate(columns.tolist())}
+        return Prior(
+            tuple(new[column] for column in self.required),
+            frozenset(new[column] for column in self.favoured if column in new),
+            {new[column]: sets for column, sets in self.families.items() if column in new},
+        )
+
     def relatives(self, column: int) -> list[int]:
         """Return the columns that share a family with this one."""
         own = self.families.get(column)

@@ -1,0 +1,118 @@
+"""Selection on some of a study's samples, with nothing learnt from the others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn import config_context
+
+from analysis.arrays import Integers, Matrix, blocks
+from analysis.errors import InputError
+from analysis.memo import remembered
+from analysis.moments import filled
+from analysis.progress import checkpoint
+from analysis.selection.base import Selector
+from analysis.selection.knowledge import Knowledge
+from analysis.selection.registry import SELECTORS, make_selector
+from analysis.selection.settings import SelectionSettings
+from analysis.study import Study
+
+#: Panels up to this size are read off one ranking, which is kept for the next request.
+RANKED_GENES = 20
+
+
+class Training:
+    """The rows that a selector may see. Their matrix is built on first use.
+
+    Genes that are constant in these rows, or missing in over half of them, are left out. Other
+    missing values become the gene's mean in these rows.
+    """
+
+    def __init__(self, study: Study, rows: Integers, knowledge: Knowledge) -> None:
+        self.study, self.rows, self.knowledge = study, rows, knowledge
+        # Not cached_property: on Python 3.11 its one lock would make parallel folds take turns.
+        self._columns: Integers | None = None
+        self._matrix: Matrix | None = None
+
+    @property
+    def columns(self) -> Integers:
+        """The study's columns that can be chosen."""
+        if self._columns is None:
+            self._columns = self._usable()
+        return self._columns
+
+    def _usable(self) -> Integers:
+        values = self.study.values
+        lowest, highest = values[self.rows[0]].copy(), values[self.rows[0]].copy()
+        measured = np.full(values.shape[1], len(self.rows))
+        for block in blocks(len(self.rows), values.shape[1]):
+            checkpoint()
+            part = values[self.rows[block]]
+            np.fmin(lowest, np.fmin.reduce(part), out=lowest)
+            np.fmax(highest, np.fmax.reduce(part), out=highest)
+            if self.study.has_missing:
+                measured -= np.isnan(part).sum(axis=0)
+        usable = (highest > lowest) & (2 * measured >= len(self.rows))
+        usable[list(self.knowledge.prior.required)] = True
+        columns = self.knowledge.eligible[usable[self.knowledge.eligible]]
+        if not len(columns):
+            raise InputError(
+                "No gene can be chosen: each candidate is constant, or missing in over half of "
+                "the samples. Check the matrix, or loosen the gene filters."
+            )
+        return columns
+
+    def panels(
+        self, settings: SelectionSettings, sizes: Sequence[int], labels: Integers | None = None
+    ) -> list[Integers]:
+        """Return the study's columns for each size; for other ``labels``, if those are given."""
+
+        def choose(sizes: Sequence[int], labels: Integers) -> list[Integers]:
+            selector = self.selector(settings)
+            with config_context(assume_finite=True):
+                found = selector.panels(self.matrix, labels[self.rows], self.patients, sizes)
+            return [self.columns[panel] for panel in found]
+
+        if labels is not None:
+            return choose(sizes, labels)
+        nested = is_nested(settings.method)
+        asked = [ranked_size(settings.method, max(sizes))] if nested else sizes
+        key = ("panels", self.rows.tobytes(), selection_key(settings), tuple(asked))
+        found = remembered(self.study, key, lambda: choose(asked, self.study.labels))
+        return [found[0][:size] for size in sizes] if nested else found
+
+    def selector(self, settings: SelectionSettings) -> Selector:
+        """Return an unfitted selector for :attr:`matrix`."""
+        return make_selector(
+            settings.method,
+            k=settings.size,
+            prior=self.knowledge.prior.within(self.columns),
+            has_control=self.study.has_control,
+            **vars(settings),
+        )
+
+    @property
+    def patients(self) -> Integers:
+        """The patient of each row."""
+        return self.study.patients[self.rows]
+
+    @property
+    def matrix(self) -> Matrix:
+        """The rows × the usable columns, with no missing value."""
+        if self._matrix is None:
+            self._matrix = filled(self.study, self.rows, self.columns)
+        return self._matrix
+
+
+def is_nested(method: str) -> bool:
+    """Tell whether a method's smaller panels are the start of its larger ones."""
+    return SELECTORS[method].panels is Selector.panels
+
+
+def ranked_size(method: str, size: int) -> int:
+    """Return how many genes to ask a method for, so that a change of size finds them ready."""
+    return max(size, RANKED_GENES) if is_nested(method) else size
+
+
+def selection_key(settings: SelectionSettings) -> str:
+    """Return what identifies a ranking: the selection settings but for the size."""
+    return repr(SelectionSettings.like(settings, size=1))
