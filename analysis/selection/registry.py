@@ -4,11 +4,30 @@ from inspect import signature
 from typing import Any
 
 from analysis.selection.base import Selector
+from analysis.selection.baselines import (
+    BarabasiSelector,
+    LimmaSelector,
+    NoSelector,
+    VarianceSelector,
+)
+from analysis.selection.column_subsets import IterFsSelector, TwoPhaseSelector
+from analysis.selection.consensus import ConsensusSelector
 from analysis.selection.dta import DtaSelector, SoftDtaSelector
+from analysis.selection.voters import EliminationSelector, ForestSelector, InformationSelector
 
 SELECTORS: dict[str, type[Selector]] = {
     "dta": DtaSelector,
     "dta-soft": SoftDtaSelector,
+    "consensus": ConsensusSelector,
+    "mi": InformationSelector,
+    "rfe": EliminationSelector,
+    "forest": ForestSelector,
+    "limma": LimmaSelector,
+    "variance": VarianceSelector,
+    "two-phase": TwoPhaseSelector,
+    "iterfs": IterFsSelector,
+    "barabasi": BarabasiSelector,
+    "none": NoSelector,
 }
 
 
