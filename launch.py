@@ -90,7 +90,7 @@ def create_environment() -> None:
         package = f"python3.{sys.version_info.minor}-venv"
         if not (shutil.which("apt-get") and apt_install([package])):
             sys.exit("This Python lacks ensurepip. Install it, then run this command again.")
-    venv.create(VENV, clear=True, symlinks=os.name != "nt", with_pip=True)
+    venv.create(VENV, clear=not shutil.which(PYTHON), symlinks=os.name != "nt", with_pip=True)
 
 
 def environment_works() -> bool:
