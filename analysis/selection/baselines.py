@@ -7,9 +7,10 @@ from scipy import special
 
 from analysis.arrays import Floats, Integers, Matrix
 from analysis.differential.limma import moderated_statistic
+from analysis.moments import column_moments
 from analysis.selection.base import Selector, best_first
 from analysis.selection.dta import peep_contrasts
-from analysis.selection.peep import Perturbations, Reference, column_moments
+from analysis.selection.peep import Perturbations, Reference
 from analysis.selection.prior import Prior
 from analysis.selection.screening import first_of_each
 

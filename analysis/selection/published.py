@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.linalg.blas import dger
-from sklearn import metrics
+from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import train_test_split
 
 from analysis.arrays import Floats, Integers, Matrix
@@ -22,6 +22,7 @@ from analysis.selection.gram_svm import GramSvm, ZScores, elimination_order
 from analysis.selection.information import mutual_information
 from analysis.selection.trees import grow_forest
 from analysis.threads import thread_map
+from analysis.validation.curves import auc
 from analysis.wording import listed
 
 TEST_SHARE = 0.4
@@ -111,7 +112,9 @@ class _Recipe:
         forest = grow_forest(self.X, self.y, bags, self.test, self.seed)
         votes = forest.running_votes(self.y.max() + 1)
         sizes, calls = np.arange(1, LONGEST + 1), votes.argmax(axis=-1)
-        scores, peak = self._accuracies(calls)
+        scores = self._accuracies(calls)
+        # More trees cannot overfit, and the first few can hit the top score by luck.
+        peak = int(np.flatnonzero(scores == scores.max())[-1])
         evidence = VoterEvidence(
             label="Random forest",
             unit="trees",
@@ -133,7 +136,8 @@ class _Recipe:
             if size >= smallest:
                 margins.append(svm.fit(products[:known]).margins(products[known:]))
         calls = np.array([svm.calls(each) for each in margins])
-        scores, peak = self._accuracies(calls)
+        scores = self._accuracies(calls)
+        peak = int(scores.argmax())
         evidence = VoterEvidence(
             label=label,
             unit="genes",
@@ -144,20 +148,18 @@ class _Recipe:
         )
         return _Peak(evidence, calls[peak], svm.class_scores(margins[peak]))
 
-    def _accuracies(self, calls: Integers) -> tuple[Floats, int]:
-        """Return the accuracy of each row of calls, and the first row with the highest."""
-        scores = (calls == self.y[self.test]).mean(axis=1)
-        return scores, int(scores.argmax())
+    def _accuracies(self, calls: Integers) -> Floats:
+        return (calls == self.y[self.test]).mean(axis=1)
 
 
 def _figures(peak: _Peak, truth: Integers) -> dict[str, object]:
     """Return the columns of the paper's Table 1, which weights each class by its size."""
     classes, sizes = np.unique(truth, return_counts=True)
-    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
+    precision, recall, f1, _ = precision_recall_fscore_support(
         truth, peak.calls, labels=classes, zero_division=0
     )
     specificity = [np.mean(peak.calls[truth != each] != each) for each in classes]
-    areas = [metrics.roc_auc_score(truth == each, peak.scores[:, each]) for each in classes]
+    areas = [auc(peak.scores[:, each], truth == each) for each in classes]
     return {
         "method": peak.evidence.label,
         "genes": len(peak.evidence.columns),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.arrays import Floats, Integers, Matrix
-from analysis.selection.peep import column_moments
+from analysis.moments import column_moments
 
 #: The most samples that an SVM or a tree is fitted to while genes are ranked.
 MOST_SAMPLES = 1_000
