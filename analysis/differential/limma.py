@@ -5,8 +5,10 @@ constant genes take no part in estimating the prior unless they are asked to.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import optimize, special
 
 from analysis.arrays import Floats, Integers, Matrix, blocks
@@ -30,7 +32,7 @@ class Moderated:
         """Contrasts × genes. NaN where a contrast has no estimate."""
         return self.fit.estimates / np.sqrt(self.fit.unscaled_variances * self.variance)
 
-    @property
+    @cached_property
     def p_values(self) -> Floats:
         """The two-sided p-values of :attr:`t`."""
         return 2 * special.stdtr(self.df, -np.abs(self.t))
@@ -39,6 +41,16 @@ class Moderated:
     def f(self) -> Floats:
         """Each gene's test for any difference between the classes."""
         return self.fit.explained / np.maximum(self.fit.explained_df, 1) / self.variance
+
+    def table(self, contrast: int = 0) -> pd.DataFrame:
+        """Return one contrast's fold change, statistic and p-value for each gene."""
+        return pd.DataFrame(
+            {
+                "log2_fold_change": self.fit.estimates[contrast],
+                "statistic": self.t[contrast],
+                "p_value": self.p_values[contrast],
+            }
+        )
 
 
 def moderated_statistic(
@@ -66,7 +78,7 @@ def moderate(fit: Fit, with_constant: bool = False) -> Moderated:
     """Shrink the variances by empirical Bayes. ``with_constant`` lets constant genes count."""
     df = fit.residual_df
     variance = fit.residual / np.maximum(df, 1)
-    informative = (df > 0) & (with_constant | (fit.residual + fit.explained > 0))
+    informative = (df > 0) & (with_constant | ~fit.constant)
     prior, prior_df = _prior(variance[informative], df[informative])
     own_share = df / np.maximum(df + prior_df, np.finfo(float).tiny)
     shrunk = own_share * variance + (1 - own_share) * prior

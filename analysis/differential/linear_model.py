@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Integers, Matrix
+from analysis.arrays import Floats, Integers, Mask, Matrix
 
 #: Information below this share of a gene's total weight is rounding error.
 _NEGLIGIBLE = 1e-11
@@ -36,6 +36,11 @@ class Fit:
     residual: Floats
     residual_df: Floats
 
+    @property
+    def constant(self) -> Mask:
+        """Which genes do not vary within any block."""
+        return self.residual + self.explained <= 1e-24
+
     @classmethod
     def joined(cls, parts: list["Fit"]) -> "Fit":
         """Join the fits of consecutive runs of genes."""
@@ -43,14 +48,11 @@ class Fit:
         return cls(*(np.concatenate([getattr(p, name) for p in parts], axis=-1) for name in names))
 
 
-def _membership(codes: Integers, count: int) -> sparse.csr_array:
+def membership(codes: Integers, count: int) -> sparse.csr_array:
+    """Return the groups × samples matrix that sums the samples of each group."""
     return sparse.csr_array(
         (np.ones(len(codes)), (codes, np.arange(len(codes)))), (count, len(codes))
     )
-
-
-def _ratio(top: Floats, bottom: Floats) -> Floats:
-    return top / np.where(bottom > 0, bottom, np.inf)
 
 
 class Design:
@@ -69,7 +71,7 @@ class Design:
         if contrasts is None:
             contrasts = np.eye(self.class_count)[1:] - np.eye(self.class_count)[0]
         self.contrasts = contrasts
-        self._by_cell = _membership(
+        self._by_cell = membership(
             self.blocks * self.class_count + labels, self.block_count * self.class_count
         )
 
@@ -94,43 +96,60 @@ class Design:
             values[~present] = 0
             weights = present * (1.0 if weights is None else weights)
         # Without weights one column serves all genes, and so does the one solve.
-        weight = self.cell_sums(np.ones((len(values), 1)) if weights is None else weights)
-        total = self.cell_sums(values if weights is None else values * weights)
-
-        shares = _ratio(weight, weight.sum(axis=1, keepdims=True))
-        block_totals = total.sum(axis=1, keepdims=True)
-        score = (total - shares * block_totals).sum(axis=0)[1:]
-        inverse, projection = self._inverse_information(weight, shares)
-        effects = np.zeros(total.shape[1:])
-        effects[1:] = (inverse @ score.T[..., None])[..., 0].T
-        levels = _ratio(block_totals, weight.sum(axis=1, keepdims=True))
-        fitted = levels - (shares * effects).sum(axis=1, keepdims=True) + effects
-
+        model = Weighted(self, np.ones((len(values), 1)) if weights is None else weights)
+        fitted, effects, explained = model.solve(values if weights is None else values * weights)
         values -= self.per_sample(fitted)
         values *= values
-        residual = (values if weights is None else values * weights).sum(axis=0)
-        rank = np.rint(np.trace(projection, axis1=1, axis2=2)) + np.zeros_like(residual)
-        contrasts = self.contrasts[:, 1:]
-        unknown = np.abs(contrasts @ projection - contrasts).max(axis=2, initial=0).T > 1e-6
-        estimates = np.where(unknown, np.nan, self.contrasts @ effects)
-        variances = ((contrasts @ inverse) * contrasts).sum(axis=2).T
+        variances = model.contrast_variances() + np.zeros_like(explained)
         fit = Fit(
-            estimates=estimates,
-            unscaled_variances=np.where(np.isnan(estimates), np.nan, variances),
-            explained=(effects[1:] * score).sum(axis=0),
-            explained_df=rank,
-            residual=residual,
-            residual_df=present.sum(axis=0) - weight.any(axis=1).sum(axis=0) - rank,
+            estimates=np.where(np.isnan(variances), np.nan, self.contrasts @ effects),
+            unscaled_variances=variances,
+            explained=explained,
+            explained_df=model.rank + np.zeros_like(explained),
+            residual=(values if weights is None else values * weights).sum(axis=0),
+            residual_df=present.sum(axis=0) - model.blocks_present - model.rank,
         )
         return fit, fitted + origin
 
-    def _inverse_information(self, weight: Floats, shares: Floats) -> tuple[Floats, Floats]:
-        """Return each gene's pseudo-inverse for the later classes, and what that can estimate."""
-        later = weight[:, 1:].transpose(2, 1, 0)
-        information = -(later @ shares[:, 1:].transpose(2, 0, 1))
-        diagonal = np.arange(self.class_count - 1)
+
+class Weighted:
+    """The normal equations of a design under weights (samples × genes), solved for class 1 on."""
+
+    def __init__(self, design: Design, weights: Matrix) -> None:
+        self._design, self._weights = design, weights
+        cells = design.cell_sums(weights)
+        totals = cells.sum(axis=1, keepdims=True)
+        self._per_block = 1 / np.where(totals > 0, totals, np.inf)
+        self._shares = cells * self._per_block
+        later = cells[:, 1:].transpose(2, 1, 0)
+        information = -(later @ self._shares[:, 1:].transpose(2, 0, 1))
+        diagonal = np.arange(design.class_count - 1)
         information[:, diagonal, diagonal] += later.sum(axis=2)
         roots, vectors = np.linalg.eigh(information)
-        kept = roots > _NEGLIGIBLE * weight.sum(axis=(0, 1))[:, None]
-        inverse = (vectors / np.where(kept, roots, np.inf)[:, None]) @ vectors.mT
-        return inverse, (vectors * kept[:, None]) @ vectors.mT
+        kept = roots > _NEGLIGIBLE * totals.sum(axis=0).T
+        self._inverse = (vectors / np.where(kept, roots, np.inf)[:, None]) @ vectors.mT
+        self._estimable = (vectors * kept[:, None]) @ vectors.mT
+        self.rank = kept.sum(axis=1)
+        self.blocks_present = np.count_nonzero(totals[:, 0], axis=0)
+
+    def solve(self, weighted_values: Matrix) -> tuple[Floats, Floats, Floats]:
+        """Return the fitted cells, each class less class 0, and the classes' sum of squares."""
+        cells = self._design.cell_sums(weighted_values)
+        totals = cells.sum(axis=1, keepdims=True)
+        score = (cells - self._shares * totals).sum(axis=0)
+        effects = np.zeros_like(score)
+        effects[1:] = (self._inverse @ score[1:].T[..., None])[..., 0].T
+        levels = totals * self._per_block - (self._shares * effects).sum(axis=1, keepdims=True)
+        return levels + effects, effects, (effects * score).sum(axis=0)
+
+    def contrast_variances(self) -> Floats:
+        """Return contrasts × genes, with NaN for a contrast that the weights leave unknown."""
+        contrasts = self._design.contrasts[:, 1:]
+        unknown = np.abs(contrasts @ self._estimable - contrasts).max(axis=2, initial=0) > 1e-6
+        return np.where(unknown, np.nan, ((contrasts @ self._inverse) * contrasts).sum(axis=2)).T
+
+    def leverages(self) -> Matrix:
+        """Return the diagonal of each gene's hat matrix, for a design of two classes."""
+        offsets = np.arange(2)[:, None] - self._shares[:, 1:]
+        cells = self._per_block + offsets**2 * self._inverse[:, 0, 0]
+        return self._weights * self._design.per_sample(cells)
