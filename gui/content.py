@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 #: The fields of :class:`Focus`.
 Subject = Literal["gene", "sample", "group"]
+TextStyle = Literal["body", "lead", "label", "note", "small", "hint"]
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,14 @@ class Focus:
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph of plain text. A ``lead`` states a finding, and a ``note`` is a caveat."""
+    """A paragraph of plain text.
+
+    A ``lead`` states a finding, a ``label`` heads the next block and a ``note`` is a caveat.
+    A ``hint`` says what a click would do, so reports leave it out.
+    """
 
     text: str
-    style: Literal["body", "lead", "note", "small"] = "body"
+    style: TextStyle = "body"
 
 
 @dataclass(frozen=True)

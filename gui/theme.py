@@ -116,7 +116,7 @@ def faded(colour: str, opacity: float) -> QColor:
 def font_family() -> str:
     """Load the bundled font, so that text needs no installed one. Needs a running application."""
     for style in ("Regular", "Bold"):
-        data = files("resources").joinpath("fonts", f"OpenSans-{style}.ttf").read_bytes()
+        data = files("resources").joinpath("fonts", f"PanelsmithSans-{style}.ttf").read_bytes()
         number = QFontDatabase.addApplicationFontFromData(data)
     return QFontDatabase.applicationFontFamilies(number)[0]
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QSizeF
 from PySide6.QtGui import QPainter
 
 from analysis.arrays import Floats
-from gui.plots.painting import LINE_HEIGHT, elided, pen, text_width, write
+from gui.plots.painting import LINE_HEIGHT, elided, pen, text_width, wrapped, write
 from gui.plots.pane import Drawing, Pane, Range
 from gui.theme import Theme
 
@@ -18,6 +18,8 @@ _GAP = 6
 _TITLE = LINE_HEIGHT + 4
 _LABEL_SIZE = 11
 _LABEL_HEIGHT = 13
+#: Names below a plot are turned on end where they would have less room than this.
+_NARROWEST_SLOT = 76
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,13 @@ def _log_ticks(low: float, high: float, most: int) -> Floats:
     return values[(values >= 10**low) & (values <= 10**high)]
 
 
+def _lines(name: str, width: float) -> list[str]:
+    """Return a name on up to three lines."""
+    lines = wrapped(name, width, _LABEL_SIZE) if " " in name else [name]
+    lines[2:] = [" ".join(lines[2:])] * (len(lines) > 2)
+    return [elided(line, width, _LABEL_SIZE) for line in lines]
+
+
 class AxisItem(Drawing):
     """Draws an :class:`Axis` below a pane (``direction`` 0) or to its left (1)."""
 
@@ -93,23 +102,24 @@ class AxisItem(Drawing):
 
     def _widest(self) -> float:
         """Return the width of the longest label, judging a long list of names by a sample."""
-        labels = self.axis.ticks(*self._pane.viewRange()[self._direction], self._sampled)[1]
+        most = 8 if self.axis.names is None else 60
+        labels = self.axis.ticks(*self._pane.viewRange()[self._direction], most)[1]
         return max((text_width(label, _LABEL_SIZE) for label in labels), default=0)
-
-    @property
-    def _sampled(self) -> int:
-        return 8 if self.axis.names is None else 60
 
     def depth(self, room: QSizeF) -> float:
         """Return how far the axis reaches from its pane, when the plot has this much room."""
         title, widest = _TITLE * bool(self.axis.title), self._widest()
         if self._direction:
             return title + min(widest + 2, 0.35 * room.width()) + _GAP
-        count = len(self.axis.names) if self.axis.names is not None else 0
-        self._turned = count > 2 and min(widest + _GAP, 130) * count > room.width()
+        if self.axis.names is None:
+            return title + _LABEL_HEIGHT * bool(widest) + _GAP
+        slot = room.width() / max(len(self.axis.names), 1) - 4
+        self._turned = slot < min(widest, _NARROWEST_SLOT)
         if self._turned:
             return title + min(widest + 2, 0.3 * room.height()) + _GAP
-        return title + _LABEL_HEIGHT * bool(widest) + _GAP
+        labels = self.axis.ticks(*self._pane.viewRange()[0], 60)[1]
+        lines = max((len(_lines(label, slot)) for label in labels), default=0)
+        return title + _LABEL_HEIGHT * lines + _GAP
 
     def ticks(self) -> tuple[Floats, list[str]]:
         """Return the pixels and labels of the ticks that fit."""
@@ -133,38 +143,32 @@ class AxisItem(Drawing):
             painter.drawLine(QLineF(*ends))
 
     def _paint_left(self, painter: QPainter) -> None:
-        right, room = self.width() - _GAP, self._label_room(self.width())
+        room = self._label_room(self.width())
         for at, label in zip(*self.ticks(), strict=True):
-            self._label(painter, QPointF(right, at), label, room, align=1)
+            self._label(painter, QPointF(self.width() - _GAP, at), self._cut(label, room), 1)
         self._title(painter, QPointF(LINE_HEIGHT / 2, self.height() / 2), self.height(), 90)
 
     def _paint_below(self, painter: QPainter) -> None:
-        pixels, labels = self.ticks()
+        (pixels, labels), room = self.ticks(), self._label_room(self.height())
         for at, label in zip(pixels, labels, strict=True):
             if self._turned:
-                self._label(
-                    painter, QPointF(at, _GAP), label, self._label_room(self.height()), 1, 90
-                )
-            else:
-                room = self.width() / len(labels) - 2
-                self._label(painter, QPointF(at, _GAP + _LABEL_HEIGHT / 2), label, room)
+                self._label(painter, QPointF(at, _GAP), self._cut(label, room), 1, angle=90)
+                continue
+            slot = self.width() / len(labels) - 4
+            for row, line in enumerate([label] if self.axis.names is None else _lines(label, slot)):
+                self._label(painter, QPointF(at, _GAP + (row + 0.5) * _LABEL_HEIGHT), line, 0.5)
         self._title(painter, QPointF(self.width() / 2, self.height() - 8), self.width(), 0)
 
     def _label_room(self, depth: float) -> float:
         return depth - _GAP - _TITLE * bool(self.axis.title)
 
+    def _cut(self, label: str, room: float) -> str:
+        return label if self.axis.names is None else elided(label, room, _LABEL_SIZE)
+
     def _label(
-        self,
-        painter: QPainter,
-        at: QPointF,
-        text: str,
-        room: float,
-        align: float = 0.5,
-        angle: float = 0,
+        self, painter: QPainter, at: QPointF, text: str, align: float, angle: float = 0
     ) -> None:
-        named = self.axis.names is not None
-        text = elided(text, room, _LABEL_SIZE) if named else text
-        colour = self._theme.ink if named else self._theme.muted
+        colour = self._theme.muted if self.axis.names is None else self._theme.ink
         write(painter, at, text, colour, align, _LABEL_SIZE, angle=angle)
 
     def _title(self, painter: QPainter, at: QPointF, length: float, angle: float) -> None:

@@ -20,26 +20,29 @@ def bars(
     name: str = "",
     *,
     horizontal: bool = False,
+    base: ArrayLike = 0.0,
     width: ArrayLike = 0.72,
     opacity: float = 1.0,
     genes: ArrayLike | None = None,
     samples: ArrayLike | None = None,
     labels: ArrayLike | None = None,
 ) -> None:
-    """Draw bars of one colour from 0 to their values, centred on ``places``.
+    """Draw bars of one colour centred on ``places``, from 0 or stacked on a ``base``.
 
     ``genes``, ``samples`` and ``labels`` are as in :func:`~gui.plots.points.scatter`.
     """
     plot = canvas.plot
-    centres, ends = np.asarray(places, float), np.nan_to_num(np.asarray(values, float))
+    centres, lengths = np.asarray(places, float), np.nan_to_num(np.asarray(values, float))
     if not len(centres):
         return
     starts, stops = centres - np.divide(width, 2), centres + np.divide(width, 2)
+    roots = np.broadcast_to(np.asarray(base, float), lengths.shape)
+    ends = roots + lengths
     picks = Picks.of(len(centres), genes, samples, labels)
     order = slice(None, None, -1 if horizontal else 1)
 
     def box(index: int) -> QRectF:
-        return plot.box(*(starts[index], 0)[order], *(stops[index], ends[index])[order])
+        return plot.box(*(starts[index], roots[index])[order], *(stops[index], ends[index])[order])
 
     def paint(painter: QPainter) -> None:
         fill = faded(colour, opacity)
@@ -55,10 +58,11 @@ def bars(
         if not len(under):
             return None
         index = int(under[0])
-        values = canvas.describe(*(centres[index], ends[index])[order])
-        return picks.hit(index, [name, values], distance=20 + abs(value - ends[index]))
+        values = canvas.describe(*(centres[index], lengths[index])[order])
+        beyond = abs(value - (roots[index] + ends[index]) / 2) - abs(lengths[index]) / 2
+        return picks.hit(index, [name, values], distance=21 + np.tanh(beyond))
 
-    canvas.include(*(np.r_[starts, stops], np.r_[0, ends])[order])
+    canvas.include(*(np.r_[starts, stops], np.r_[roots, ends])[order])
     canvas.legend.add(name, faded(colour, opacity))
     plot.draw(paint)
     plot.probes.append(probe)

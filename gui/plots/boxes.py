@@ -12,7 +12,7 @@ from gui.plots.axis import Axis
 from gui.plots.canvas import Canvas
 from gui.plots.painting import pen
 from gui.plots.pane import Hit
-from gui.plots.points import scatter
+from gui.plots.points import dot_size, scatter
 
 BOX_CAPTION = (
     "Each point is a sample. A box spans the middle half of a class, with a line at its median."
@@ -44,7 +44,7 @@ def box_plot(
                 numbers[kept],
                 canvas.theme.colour(code),
                 samples=None if samples is None else np.asarray(samples)[kept],
-                size=6 if len(numbers) < 150 else 4,
+                size=dot_size(len(numbers)),
                 opacity=0.6,
             )
             _box(canvas, code, names[code], numbers[kept])

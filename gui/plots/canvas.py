@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -135,19 +135,16 @@ class Canvas(pg.GraphicsView):
         """Return to the first view."""
         self.plot.setRange(xRange=self._home[0], yRange=self._home[1], padding=0)
 
-    def paint_on(self, painter: QPainter, size: QSizeF) -> None:
-        """Paint the figure at the painter's origin, laid out for this size."""
+    def print_figure(self, figure: Figure, painter: QPainter, size: QSize) -> None:
+        """Paint a figure at the painter's origin. This is for a canvas that is never shown."""
         self.on_paper = True
-        self._arrange(size)
+        self.resize(size)
+        self.show_figure(figure)
         self.scene().prepareForPaint()
-        area = QRectF(QPointF(), size)
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering
         )
-        self.scene().render(painter, area, area)
-        self.on_paper = False
-        if self.isVisible():
-            self._arrange(QSizeF(self.size()))
+        self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -167,7 +164,10 @@ class Canvas(pg.GraphicsView):
         self._home = list(map(_first_view, (self.x_axis, self.y_axis), self._extent))
         (left, right), (bottom, top) = self._home
         self.plot.setLimits(
-            **{"xMin": left, "xMax": right, "yMin": bottom, "yMax": top},
+            xMin=left,
+            xMax=right,
+            yMin=bottom,
+            yMax=top,
             minXRange=_closest_zoom(self.x_axis, right - left),
             minYRange=_closest_zoom(self.y_axis, top - bottom),
         )

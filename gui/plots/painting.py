@@ -1,5 +1,6 @@
 """Pens, plain text and symbols, in pixels."""
 
+import threading
 from functools import cache
 from typing import Literal
 
@@ -11,9 +12,18 @@ from gui.theme import font
 TEXT_SIZE = 12
 LINE_HEIGHT = 16
 
-Symbol = Literal["dot", "ring", "cross", "plus", "box", "line", "dashes"]
+Symbol = Literal["dot", "ring", "diamond", "cross", "plus", "box", "line", "dashes"]
 
-_font = cache(font)
+
+class _Fonts(threading.local):
+    """Qt ties a font's glyphs to the thread that first used it, and workers lay out reports."""
+
+    def __init__(self) -> None:
+        self.font = cache(font)
+        self.metrics = cache(lambda size, bold: QFontMetricsF(font(size, bold)))
+
+
+_fonts = _Fonts()
 
 
 def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
@@ -26,19 +36,33 @@ def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
     return result
 
 
-@cache
-def _metrics(size: int, bold: bool) -> QFontMetricsF:
-    return QFontMetricsF(_font(size, bold))
-
-
 def text_width(text: str, size: int = TEXT_SIZE, bold: bool = False) -> float:
     """Return the width of one line of text."""
-    return _metrics(size, bold).horizontalAdvance(text)
+    return _fonts.metrics(size, bold).horizontalAdvance(text)
 
 
 def elided(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> str:
     """Return text shortened in the middle to fit, since ids often differ only at their ends."""
-    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideMiddle, width + 1)
+    return _fonts.metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideMiddle, width + 1)
+
+
+def wrapped(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> list[str]:
+    """Return text as lines that fit a width. A word that is too long for a line is broken."""
+    lines: list[str] = []
+    for paragraph in text.splitlines() or [""]:
+        line = ""
+        for word in paragraph.split():
+            if line and text_width(f"{line} {word}", size, bold) <= width:
+                line = f"{line} {word}"
+                continue
+            lines += [line] * bool(line)
+            while len(word) > 1 and (whole := text_width(word, size, bold)) > width:
+                cut = max(1, int(0.95 * len(word) * width / whole))
+                lines.append(word[:cut])
+                word = word[cut:]
+            line = word
+        lines.append(line)
+    return lines
 
 
 def write(
@@ -57,7 +81,7 @@ def write(
     ``angle`` turns the text anticlockwise, in degrees.
     """
     start = QPointF(-align * text_width(text, size, bold) if align else 0, 0.36 * size)
-    painter.setFont(_font(size, bold))
+    painter.setFont(_fonts.font(size, bold))
     painter.setPen(QColor(colour))
     if angle:
         painter.save()
@@ -83,6 +107,10 @@ def draw_symbol(
     elif symbol == "ring":
         painter.setPen(pen(colour, 1.5))
         painter.drawEllipse(at, half, half)
+    elif symbol == "diamond":
+        painter.setPen(pen(colour, 1.1))
+        corners = (1, 0), (0, 1), (-1, 0), (0, -1)
+        painter.drawPolygon([at + QPointF(x, y) * half for x, y in corners])
     else:
         painter.setPen(pen(colour, 1.6, dashed=symbol == "dashes"))
         arms = {"cross": [(1, 1), (1, -1)], "plus": [(1, 0), (0, 1)]}.get(symbol, [(1, 0)])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
@@ -85,6 +86,21 @@ def scatter(
     plot.draw(paint)
     plot.draw(ring_selected)
     plot.probes.append(probe)
+
+
+def class_scatter(
+    canvas: Canvas, frame: pd.DataFrame, x: str, y: str, classes: Sequence[str], by: str = "class"
+) -> None:
+    """Draw the rows of a table of samples, coloured by class. ``x`` and ``y`` name columns."""
+    for code, name in enumerate(classes or [""]):
+        rows = frame[frame[by] == name] if classes else frame
+        colour, size = canvas.theme.colour(code), dot_size(len(frame))
+        scatter(canvas, rows[x], rows[y], colour, name, samples=rows["sample"], size=size)
+
+
+def dot_size(count: int) -> float:
+    """Return a size at which this many points are easy to see and to tell apart."""
+    return 7 if count < 150 else 5 if count < 1500 else 3.5
 
 
 def _visible(pane: Pane, x: Floats, y: Floats, size: float) -> Floats:

@@ -1,0 +1,1 @@
+"""Paginated PDF reports, made of the same sections that the window shows."""

@@ -1,0 +1,31 @@
+"""The choices that shape a report."""
+
+from dataclasses import dataclass
+
+from analysis.catalogue import ANALYSES
+from analysis.settings import Settings, setting
+
+#: The parts of a study report in their order, by the name that ``leave_out`` takes.
+PARTS = {
+    "summary": "Summary",
+    "notes": "Data notes",
+    **{name: analysis.title for name, analysis in ANALYSES.items()},
+    "settings": "Settings",
+    "methods": "Methods and references",
+    "inputs": "Input files",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportOptions(Settings):
+    """The paper, the title and the parts of a report."""
+
+    paper: str = setting(
+        "a4", "Paper", "The size of the pages.", choices={"a4": "A4", "letter": "US Letter"}
+    )
+    title: str = setting(
+        "", "Report title", "The heading of the first page, such as the name of your study."
+    )
+    leave_out: tuple[str, ...] = setting(
+        (), "Leave out", "The parts that the study report should not hold.", choices=PARTS
+    )

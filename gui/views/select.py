@@ -1,0 +1,97 @@
+"""A panel: its genes, what each adds, and their expression."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from analysis.gene_evidence import GeneValues
+from analysis.panel import Panel
+from gui.content import Block, Figure, Focused, Section, Table, Text
+from gui.plots.axis import Axis
+from gui.plots.bars import bars
+from gui.plots.canvas import Canvas
+from gui.plots.curves import curve
+from gui.plots.heatmap import Scale, class_bar, dendrogram, heatmap
+from gui.plots.picks import Picks
+from gui.views.gene import gene_blocks
+
+_MOST_BARS = 40
+_PRINTED_COLUMNS = (
+    *("rank", "symbol", "gene", "gene_type", "auc", "direction", "class", "mean_difference"),
+    *("perturbed_share", "coverage"),
+)
+
+
+def sections(result: Panel) -> list[Section]:
+    """Return the genes, their expression and the evidence of any vote."""
+    caption = (
+        "AUC is each gene's own, on all samples. Mean difference is in normalised units, and "
+        "perturbed share is that of the cases."
+    )
+    genes: list[Block] = [
+        Table("Panel genes", result.genes, caption, 100, _PRINTED_COLUMNS),
+        Text("Select a gene in the table to see it below.", "hint"),
+        Focused("gene", partial(gene_blocks, result.values)),
+    ]
+    found = [Section("Genes", genes), Section("Heatmap", [_heatmap(result)])]
+    if "coverage" in result.genes:
+        caption = (
+            "A pair of cases is covered once a panel gene is perturbed in both of them. "
+            "When no gene can add more, a fresh round starts among the genes not yet chosen."
+        )
+        draw = partial(_draw_coverage, result.genes[:_MOST_BARS])
+        found.append(Section("Coverage", [Figure("What each gene adds", draw, caption, wide=True)]))
+    if votes := result.votes:
+        from gui.views import consensus
+
+        found += consensus.sections(votes.evidence, votes.genes, votes.figures)
+    return found
+
+
+def _heatmap(result: Panel) -> Figure:
+    count = len(result.values.genes)
+    caption = "Each gene is standardised, and genes and samples are clustered by Ward's method."
+    if count > 1:
+        caption += f" The mean absolute correlation between genes is {result.mean_correlation:.2f}."
+    if count < len(result.genes):
+        caption += f" These are the first {count:,} genes."
+    height = int(np.clip(170 + 16 * count, 260, 560))
+    draw = partial(_draw_heatmap, result.values)
+    return Figure("Expression of the panel", draw, caption, wide=True, height=height)
+
+
+def _draw_heatmap(values: GeneValues, canvas: Canvas) -> None:
+    rows, columns = values.gene_tree.order, values.sample_tree.order
+    heatmap(
+        canvas,
+        values.z.take(columns, axis=0).take(rows, axis=1).T,
+        Scale("standard deviations from the gene's mean", -3, 3, canvas.theme.diverging),
+        Picks.of(genes=np.take(values.genes, rows), labels=np.take(values.symbols, rows)),
+        Picks.of(samples=np.take(values.samples, columns)),
+        ("", f"{len(columns):,} samples"),
+    )
+    if values.classes:
+        class_bar(canvas, "top", values.labels[columns], values.classes)
+    dendrogram(canvas, "top", values.sample_tree.places, values.sample_tree.heights)
+    dendrogram(canvas, "right", values.gene_tree.places, values.gene_tree.heights)
+
+
+def _draw_coverage(genes: pd.DataFrame, canvas: Canvas) -> None:
+    theme = canvas.theme
+    canvas.axes(
+        Axis("Genes in the order chosen", names=list(genes.symbol)),
+        Axis("Pairs of cases covered", (0, 1), style="percent"),
+    )
+    bars(
+        canvas,
+        genes.index,
+        genes.added_coverage,
+        theme.colour(0),
+        "added by the gene",
+        opacity=0.6,
+        genes=genes.gene,
+        labels=genes.symbol,
+    )
+    for _, rows in genes.groupby([name for name in ("for_class", "round") if name in genes]):
+        curve(canvas, rows.index, rows.coverage, theme.ink, "so far in the round", markers=True)
