@@ -48,7 +48,7 @@ def _draw_sizes(result: Overview, counted: bool, canvas: Canvas) -> None:
     if not counted:
         values, axis = samples["median"], Axis("Median value")
     else:
-        millions = samples.library_size.max() >= 2e6
+        millions = bool(samples.library_size.max() >= 2e6)
         values = samples.library_size / (1e6 if millions else 1)
         axis = Axis("Total over all genes" + " (millions)" * millions, (0, values.max()))
     canvas.axes(Axis("Rank of the sample, from the lowest", style="whole"), axis)

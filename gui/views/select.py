@@ -14,6 +14,7 @@ from gui.plots.canvas import Canvas
 from gui.plots.curves import curve
 from gui.plots.heatmap import Scale, class_bar, dendrogram, heatmap
 from gui.plots.picks import Picks
+from gui.views import consensus
 from gui.views.gene import gene_blocks
 
 _MOST_BARS = 40
@@ -43,8 +44,6 @@ def sections(result: Panel) -> list[Section]:
         draw = partial(_draw_coverage, result.genes[:_MOST_BARS])
         found.append(Section("Coverage", [Figure("What each gene adds", draw, caption, wide=True)]))
     if votes := result.votes:
-        from gui.views import consensus
-
         found += consensus.sections(votes.evidence, votes.genes, votes.figures)
     return found
 
