@@ -22,7 +22,7 @@ class Theme:
     warning, warning_paper, danger
         The text and background of a caveat, and the text of an error.
     up, down
-        Raised and lowered expression.
+        Raised and lowered expression, unlike the first classes so that no bar reads as a value.
     series
         Colours for classes and methods that stay apart under colour blindness: those of Okabe
         and Ito, then some of Paul Tol's.
@@ -71,8 +71,8 @@ LIGHT = Theme(
     warning="#7a4b00",
     warning_paper="#fff5dd",
     danger="#b3261e",
-    up="#c2410c",
-    down="#1565b0",
+    up="#a01a86",
+    down="#1b7837",
     series=(
         *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
         *("#332288", "#999933", "#882255", "#44aa99", "#aa4499", "#666666"),
@@ -90,8 +90,8 @@ DARK = Theme(
     warning="#f3cd7c",
     warning_paper="#3a301a",
     danger="#ff9a90",
-    up="#ff8a45",
-    down="#56b4e9",
+    up="#f08be0",
+    down="#7fd068",
     series=(
         *("#56b4e9", "#f5803a", "#2cc29a", "#dd94bd", "#f0e442", "#3f82d6"),
         *("#a99cf0", "#b5b552", "#d1607f", "#99ddcc", "#c765b6", "#aaaaaa"),

@@ -14,12 +14,13 @@ from gui.plots.painting import LINE_HEIGHT, elided, pen, text_width, wrapped, wr
 from gui.plots.pane import Drawing, Pane, Range
 from gui.theme import Theme
 
+MOST_NAMES = 50
 _GAP = 6
 _TITLE = LINE_HEIGHT + 4
 _LABEL_SIZE = 11
 _LABEL_HEIGHT = 13
 #: Names below a plot are turned on end where they would have less room than this.
-_NARROWEST_SLOT = 76
+_NARROWEST_SLOT = 68
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Axis:
 
     title: str = ""
     range: Range | None = None
-    names: Sequence[str] | None = None
+    names: Sequence[str] | np.ndarray | None = None
     style: Literal["plain", "whole", "percent", "log", "bare"] = "plain"
 
     def text(self, value: float) -> str:
@@ -51,20 +52,28 @@ class Axis:
         value = 10**value if self.style == "log" else value
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
 
+    def shows_names(self, low: float, high: float) -> bool:
+        """Tell whether a range is labelled by name. One with too many is numbered from 1."""
+        return self.names is not None and self.style != "bare" and high - low <= MOST_NAMES
+
     def ticks(self, low: float, high: float, most: int) -> tuple[Floats, list[str]]:
         """Return no more than about ``most`` round values in a range, with their labels."""
         if self.style == "bare":
             return np.empty(0), []
-        if self.names is not None:
+        if self.shows_names(low, high):
+            assert self.names is not None
             first, last = max(math.ceil(low), 0), min(math.floor(high), len(self.names) - 1)
-            places = range(first, last + 1, max(1, math.ceil((last - first + 1) / most)))
-            return np.array(places, float), [str(self.names[place]) for place in places]
+            places = np.arange(first, last + 1, max(1, math.ceil((last - first + 1) / most)))
+            return places, [str(self.names[place]) for place in places]
+        if self.names is not None:
+            places = _round_values(low + 1, high + 1, most, 1)
+            return places - 1, [f"{place:,.0f}" for place in places]
         if self.style == "log":
             values = _log_ticks(low, high, most)
             return np.log10(values), [f"{value:,.10g}" for value in values]
         values = _round_values(low, high, most, 1 if self.style == "whole" else 0)
         shown, unit = (values * 100, "%") if self.style == "percent" else (values, "")
-        digits = next((n for n in range(9) if np.allclose(shown.round(n), shown, 1e-9, 0)), 9)
+        digits = next((n for n in range(9) if np.allclose(shown.round(n), shown, 1e-13, 0)), 9)
         return values, [f"{value:,.{digits}f}{unit}".replace("-", "−") for value in shown]
 
 
@@ -97,39 +106,44 @@ class AxisItem(Drawing):
     def __init__(self, axis: Axis, pane: Pane, direction: int, theme: Theme) -> None:
         super().__init__()
         self.axis, self._pane, self._direction, self._theme = axis, pane, direction, theme
-        self._turned = False
+        self._turned, self._widest = False, 0.0
         self.layers.append(self._paint_left if direction else self._paint_below)
 
-    def _widest(self) -> float:
-        """Return the width of the longest label, judging a long list of names by a sample."""
-        most = 8 if self.axis.names is None else 60
-        labels = self.axis.ticks(*self._pane.viewRange()[self._direction], most)[1]
-        return max((text_width(label, _LABEL_SIZE) for label in labels), default=0)
+    @property
+    def _range(self) -> Range:
+        return self._pane.viewRange()[self._direction]
+
+    @property
+    def _named(self) -> bool:
+        return self.axis.shows_names(*self._range)
+
+    def _typical_labels(self) -> Sequence[str]:
+        """Return labels to size the axis by, which a drag along many names does not change."""
+        if self._named and self.axis.names is not None:
+            return [str(name) for name in self.axis.names[:: len(self.axis.names) // 200 + 1]]
+        return self.axis.ticks(*self._range, 12)[1]
 
     def depth(self, room: QSizeF) -> float:
         """Return how far the axis reaches from its pane, when the plot has this much room."""
-        title, widest = _TITLE * bool(self.axis.title), self._widest()
+        labels, base = self._typical_labels(), _GAP + _TITLE * bool(self.axis.title)
+        self._widest = max((text_width(label, _LABEL_SIZE) for label in labels), default=0)
         if self._direction:
-            return title + min(widest + 2, 0.35 * room.width()) + _GAP
-        if self.axis.names is None:
-            return title + _LABEL_HEIGHT * bool(widest) + _GAP
-        slot = room.width() / max(len(self.axis.names), 1) - 4
-        self._turned = slot < min(widest, _NARROWEST_SLOT)
+            return base + min(self._widest + 2, 0.35 * room.width())
+        slot = room.width() / max(self._range[1] - self._range[0], 1) - 4
+        self._turned = self._named and slot < min(self._widest, _NARROWEST_SLOT)
         if self._turned:
-            return title + min(widest + 2, 0.3 * room.height()) + _GAP
-        labels = self.axis.ticks(*self._pane.viewRange()[0], 60)[1]
-        lines = max((len(_lines(label, slot)) for label in labels), default=0)
-        return title + _LABEL_HEIGHT * lines + _GAP
+            return base + min(self._widest + 2, 0.3 * room.height())
+        lines = (len(_lines(label, slot)) if self._named else 1 for label in labels)
+        return base + _LABEL_HEIGHT * max(lines, default=0)
 
     def ticks(self) -> tuple[Floats, list[str]]:
         """Return the pixels and labels of the ticks that fit."""
         length = self._pane.height() if self._direction else self._pane.width()
-        if self.axis.names is None:
-            spacing = 34 if self._direction else max(48, self._widest() + 16)
+        if self._named:
+            spacing = _LABEL_HEIGHT if self._direction or self._turned else 1.0
         else:
-            spacing = _LABEL_HEIGHT if self._direction or self._turned else 1
-        shown = self._pane.viewRange()[self._direction]
-        values, labels = self.axis.ticks(*shown, max(2, int(length / spacing)))
+            spacing = 26 if self._direction else max(44, self._widest + 14)
+        values, labels = self.axis.ticks(*self._range, max(2, int(length / spacing)))
         return self._pane.pixels(values, self._direction), labels
 
     def paint_grid(self, painter: QPainter) -> None:
@@ -155,7 +169,7 @@ class AxisItem(Drawing):
                 self._label(painter, QPointF(at, _GAP), self._cut(label, room), 1, angle=90)
                 continue
             slot = self.width() / len(labels) - 4
-            for row, line in enumerate([label] if self.axis.names is None else _lines(label, slot)):
+            for row, line in enumerate(_lines(label, slot) if self._named else [label]):
                 self._label(painter, QPointF(at, _GAP + (row + 0.5) * _LABEL_HEIGHT), line, 0.5)
         self._title(painter, QPointF(self.width() / 2, self.height() - 8), self.width(), 0)
 
@@ -163,12 +177,12 @@ class AxisItem(Drawing):
         return depth - _GAP - _TITLE * bool(self.axis.title)
 
     def _cut(self, label: str, room: float) -> str:
-        return label if self.axis.names is None else elided(label, room, _LABEL_SIZE)
+        return elided(label, room, _LABEL_SIZE) if self._named else label
 
     def _label(
         self, painter: QPainter, at: QPointF, text: str, align: float, angle: float = 0
     ) -> None:
-        colour = self._theme.muted if self.axis.names is None else self._theme.ink
+        colour = self._theme.ink if self._named else self._theme.muted
         write(painter, at, text, colour, align, _LABEL_SIZE, angle=angle)
 
     def _title(self, painter: QPainter, at: QPointF, length: float, angle: float) -> None:

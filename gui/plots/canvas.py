@@ -3,24 +3,23 @@
 from collections.abc import Callable
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Signal
+from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.content import Figure, Focus
 from gui.plots.axis import Axis, AxisItem
-from gui.plots.interaction import Interaction
+from gui.plots.interaction import InteractiveView
 from gui.plots.layout import Layout, Side
 from gui.plots.legend import Legend
-from gui.plots.pane import Drawing, Hit, Pane, Range
+from gui.plots.pane import Drawing, Pane, Range
 from gui.theme import LIGHT, Theme
 
 _PADDING = 0.03
 
 
-class Canvas(pg.GraphicsView):
+class Canvas(InteractiveView):
     """One plot with its axes, a legend above it and any strips beside it.
 
     A figure's ``draw`` calls :meth:`axes` and then the marks of this package, which paint on
@@ -28,13 +27,9 @@ class Canvas(pg.GraphicsView):
 
     Attributes
     ----------
-    picked
-        Emitted on a click, with a field of :class:`~gui.content.Focus` and the id for it.
     on_paper
         Whether it is being painted for a file, where hints about the mouse make no sense.
     """
-
-    picked = Signal(str, str)
 
     def __init__(self, theme: Theme = LIGHT, parent: QWidget | None = None) -> None:
         super().__init__(parent, background=theme.paper)
@@ -45,7 +40,6 @@ class Canvas(pg.GraphicsView):
         self.on_paper = False
         self._layout = Layout(self.scene())
         self._start_afresh()
-        self._interaction = Interaction(self)
 
     def show_figure(self, figure: Figure) -> None:
         """Draw a figure in place of the last."""
@@ -55,7 +49,8 @@ class Canvas(pg.GraphicsView):
         self._start_afresh()
         figure.draw(self)
         self._frame_data()
-        self._arrange(QSizeF(self.size()))
+        self._arrange()
+        self.plot.sigRangeChanged.connect(self._arrange)
 
     def set_theme(self, theme: Theme) -> None:
         """Draw the figure again in other colours."""
@@ -103,7 +98,7 @@ class Canvas(pg.GraphicsView):
         follow(*self.plot.viewRange()[along], padding=0)
         axis = AxisItem(across, pane, 1, self.theme) if across and not along else None
         self._layout.attach(side, pane, lambda _: depth, axis)
-        self._panes.append(pane)
+        self.panes.append(pane)
         return pane
 
     def attach(self, side: Side, paint: Callable[[QPainter, QSizeF], None], depth: float) -> None:
@@ -111,16 +106,6 @@ class Canvas(pg.GraphicsView):
         item = Drawing()
         item.layers.append(lambda painter: paint(painter, item.size()))
         self._layout.attach(side, item, lambda _: depth)
-
-    def hit_at(self, position: QPointF) -> Hit | None:
-        """Return what lies at a pixel of the widget."""
-        hits = [
-            probe(position - pane.pos())
-            for pane in self._panes
-            if pane.geometry().contains(position)
-            for probe in reversed(pane.probes)
-        ]
-        return min(filter(None, hits), key=lambda hit: hit.distance, default=None)
 
     def describe(self, x: float, y: float) -> str:
         """Return a point's two values with their axis titles, for a tooltip."""
@@ -130,10 +115,6 @@ class Canvas(pg.GraphicsView):
             for axis, value in pairs
             if axis.style != "bare"
         )
-
-    def reset_zoom(self) -> None:
-        """Return to the first view."""
-        self.plot.setRange(xRange=self._home[0], yRange=self._home[1], padding=0)
 
     def print_figure(self, figure: Figure, painter: QPainter, size: QSize) -> None:
         """Paint a figure at the painter's origin. This is for a canvas that is never shown."""
@@ -149,13 +130,13 @@ class Canvas(pg.GraphicsView):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if event is not None:
-            self._arrange(QSizeF(self.size()))
+            self._arrange()
 
     def _start_afresh(self) -> None:
         self.plot, self.legend = Pane(), Legend(self.theme)
         self.x_axis = self.y_axis = Axis(style="bare")
         self._layout.start(self.plot, self.legend)
-        self._panes = [self.plot]
+        self.panes = [self.plot]
         self._extent: tuple[list[float], list[float]] = [], []
         self._home: list[Range] = [(0, 1), (0, 1)]
         self._equal = False
@@ -173,9 +154,10 @@ class Canvas(pg.GraphicsView):
         )
         self.reset_zoom()
 
-    def _arrange(self, size: QSizeF) -> None:
+    def _arrange(self) -> None:
         (left, right), (bottom, top) = self._home
-        self._layout.arrange(size, (right - left) / (top - bottom) if self._equal else None)
+        aspect = (right - left) / (top - bottom) if self._equal else None
+        self._layout.arrange(QSizeF(self.size()), aspect)
 
 
 def _first_view(axis: Axis, extent: list[float]) -> Range:

@@ -51,7 +51,7 @@ def heatmap(
     ``titles`` are those of the rows and the columns. Add class bars and dendrograms afterwards.
     """
     plot = canvas.plot
-    canvas.axes(_axis(titles[1], columns), _axis(titles[0], rows))
+    canvas.axes(Axis(titles[1], names=columns.labels), Axis(titles[0], names=rows.labels))
     image = _Image(canvas, values, scale)
     plot.addItem(image)
     plot.updates.append(image.follow_zoom)
@@ -81,12 +81,6 @@ def heatmap(
 
     plot.draw(outline_selected)
     plot.probes.append(probe)
-
-
-def _axis(title: str, picks: Picks) -> Axis:
-    """Return an axis of names. A few out of hundreds of sample ids would tell a reader nothing."""
-    crowded = picks.subject == "sample" and len(picks.ids) > 40
-    return Axis(title, names=picks.labels, style="bare" if crowded else "plain")
 
 
 def _cell(value: float, scale: Scale) -> str:

@@ -1,17 +1,15 @@
 """What the mouse and the keyboard do on a canvas."""
 
 import html
-from typing import TYPE_CHECKING, cast, get_args
+from typing import get_args
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from gui.content import Subject
-from gui.plots.pane import Hit
-
-if TYPE_CHECKING:
-    from gui.plots.canvas import Canvas
+from gui.plots.pane import Hit, Pane
 
 ZOOM_HINT = "Ctrl + wheel zooms, a drag moves, and a double click shows all."
 
@@ -28,61 +26,77 @@ def _picks(hit: Hit | None) -> dict[str, str]:
     return {name: getattr(hit, name) for name in get_args(Subject) if getattr(hit, name, "")}
 
 
-class Interaction(QObject):
-    """Tooltips, picks and zoom. The plain wheel is left to scroll the page."""
+class InteractiveView(pg.GraphicsView):
+    """Tooltips, picks and zoom. The plain wheel is left to scroll the page.
 
-    def __init__(self, canvas: "Canvas") -> None:
-        super().__init__(canvas)
-        self._pressed_at: QPointF | None = None
-        canvas.installEventFilter(self)
-        canvas.viewport().installEventFilter(self)
+    Attributes
+    ----------
+    picked
+        Emitted on a click, with a field of :class:`~gui.content.Focus` and the id for it.
+    plot, panes
+        The pane that zooms, and every pane that the pointer can probe.
+    """
 
-    @property
-    def _canvas(self) -> "Canvas":
-        return cast("Canvas", self.parent())
+    picked = Signal(str, str)
+    plot: Pane
+    panes: list[Pane]
+    _pressed_at: QPointF | None = None
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QWheelEvent):
+    def hit_at(self, position: QPointF) -> Hit | None:
+        """Return what lies at a pixel of the widget."""
+        hits = [
+            probe(position - pane.pos())
+            for pane in self.panes
+            if pane.geometry().contains(position)
+            for probe in reversed(pane.probes)
+        ]
+        return min(filter(None, hits), key=lambda hit: hit.distance, default=None)
+
+    def reset_zoom(self) -> None:
+        """Show all that the plot's limits allow."""
+        limits = self.plot.state["limits"]
+        self.plot.setRange(xRange=limits["xLimits"], yRange=limits["yLimits"], padding=0)
+
+    def close(self) -> bool:
+        """Close as any widget does. pyqtgraph's own way crashes if the pointer is on the view."""
+        return QWidget.close(self)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        else:
             event.ignore()
-            return not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            return self._press_key(Qt.Key(event.key()))
-        if isinstance(event, QMouseEvent) and watched is not self._canvas:
-            self._use_mouse(event)
-        return False
 
-    def _use_mouse(self, event: QMouseEvent) -> None:
-        if event.type() == QEvent.Type.MouseMove and not event.buttons():
-            self._hover(event)
-        elif event.button() != Qt.MouseButton.LeftButton:
-            return
-        elif event.type() == QEvent.Type.MouseButtonPress:
-            self._pressed_at = event.position()
-        elif event.type() == QEvent.Type.MouseButtonDblClick:
-            self._canvas.reset_zoom()
-        elif self._pressed_at is not None:
-            moved, self._pressed_at = (event.position() - self._pressed_at).manhattanLength(), None
-            if moved < QApplication.startDragDistance():
-                for subject, name in _picks(self._canvas.hit_at(event.position())).items():
-                    self._canvas.picked.emit(subject, name)
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self._pressed_at = event.position() if event.button() == Qt.MouseButton.LeftButton else None
 
-    def _hover(self, event: QMouseEvent) -> None:
-        canvas = self._canvas
-        hit = canvas.hit_at(event.position())
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        at, start, self._pressed_at = event.position(), self._pressed_at, None
+        if start is not None and (at - start).manhattanLength() < QApplication.startDragDistance():
+            for subject, name in _picks(self.hit_at(at)).items():
+                self.picked.emit(subject, name)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.reset_zoom()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        hit = None if event.buttons() else self.hit_at(event.position())
         shape = Qt.CursorShape.PointingHandCursor if _picks(hit) else Qt.CursorShape.ArrowCursor
-        canvas.viewport().setCursor(shape)
+        self.viewport().setCursor(shape)
         tip = f"<p style='white-space:pre'>{html.escape(hit.text)}</p>" if hit else ""
-        QToolTip.showText(event.globalPosition().toPoint(), tip, canvas)
+        QToolTip.showText(event.globalPosition().toPoint(), tip, self)
 
-    def _press_key(self, key: Qt.Key) -> bool:
-        plot = self._canvas.plot
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, plot = Qt.Key(event.key()), self.plot
         if key in _ZOOM_KEYS:
             plot.scaleBy((_ZOOM_KEYS[key],) * 2)
         elif key in _MOVE_KEYS:
             (x0, y0), (x1, y1) = plot.values_at(QPointF()), plot.values_at(_MOVE_KEYS[key])
             plot.translateBy((x1 - x0, y1 - y0))
         elif key == Qt.Key.Key_0:
-            self._canvas.reset_zoom()
+            self.reset_zoom()
         else:
-            return False
-        return True
+            event.ignore()

@@ -92,10 +92,14 @@ def class_scatter(
     canvas: Canvas, frame: pd.DataFrame, x: str, y: str, classes: Sequence[str], by: str = "class"
 ) -> None:
     """Draw the rows of a table of samples, coloured by class. ``x`` and ``y`` name columns."""
-    for code, name in enumerate(classes or [""]):
-        rows = frame[frame[by] == name] if classes else frame
-        colour, size = canvas.theme.colour(code), dot_size(len(frame))
-        scatter(canvas, rows[x], rows[y], colour, name, samples=rows["sample"], size=size)
+    groups = {name: frame[frame[by] == name] for name in classes} or {"": frame}
+    colours = {name: canvas.theme.colour(code) for code, name in enumerate(groups)}
+    for name, colour in colours.items():
+        canvas.legend.add(name, colour, "dot")
+    # Small classes go on top, where a large one cannot hide them.
+    for name, rows in sorted(groups.items(), key=lambda group: -len(group[1])):
+        size = dot_size(len(frame))
+        scatter(canvas, rows[x], rows[y], colours[name], name, samples=rows["sample"], size=size)
 
 
 def dot_size(count: int) -> float:

@@ -8,7 +8,7 @@ import pandas as pd
 from analysis.gene_evidence import GeneValues
 from analysis.panel import Panel
 from gui.content import Block, Figure, Focused, Section, Table, Text
-from gui.plots.axis import Axis
+from gui.plots.axis import MOST_NAMES, Axis
 from gui.plots.bars import bars
 from gui.plots.canvas import Canvas
 from gui.plots.curves import curve
@@ -17,7 +17,6 @@ from gui.plots.picks import Picks
 from gui.views import consensus
 from gui.views.gene import gene_blocks
 
-_MOST_BARS = 40
 _PRINTED_COLUMNS = (
     *("rank", "symbol", "gene", "gene_type", "auc", "direction", "class", "mean_difference"),
     *("perturbed_share", "coverage"),
@@ -41,7 +40,7 @@ def sections(result: Panel) -> list[Section]:
             "A pair of cases is covered once a panel gene is perturbed in both of them. "
             "When no gene can add more, a fresh round starts among the genes not yet chosen."
         )
-        draw = partial(_draw_coverage, result.genes[:_MOST_BARS])
+        draw = partial(_draw_coverage, result.genes[:MOST_NAMES], result.values.classes)
         found.append(Section("Coverage", [Figure("What each gene adds", draw, caption, wide=True)]))
     if votes := result.votes:
         found += consensus.sections(votes.evidence, votes.genes, votes.figures)
@@ -55,7 +54,8 @@ def _heatmap(result: Panel) -> Figure:
         caption += f" The mean absolute correlation between genes is {result.mean_correlation:.2f}."
     if count < len(result.genes):
         caption += f" These are the first {count:,} genes."
-    height = int(np.clip(170 + 16 * count, 260, 560))
+    sample_names = 110 * (len(result.values.samples) <= MOST_NAMES)
+    height = int(np.clip(190 + 15 * count, 270, 640)) + sample_names
     draw = partial(_draw_heatmap, result.values)
     return Figure("Expression of the panel", draw, caption, wide=True, height=height)
 
@@ -76,21 +76,20 @@ def _draw_heatmap(values: GeneValues, canvas: Canvas) -> None:
     dendrogram(canvas, "right", values.gene_tree.places, values.gene_tree.heights)
 
 
-def _draw_coverage(genes: pd.DataFrame, canvas: Canvas) -> None:
-    theme = canvas.theme
+def _draw_coverage(genes: pd.DataFrame, classes: tuple[str, ...], canvas: Canvas) -> None:
+    """Draw the cover; where classes pick in turn, each has a cover and a colour of its own."""
     canvas.axes(
         Axis("Genes in the order chosen", names=list(genes.symbol)),
         Axis("Pairs of cases covered", (0, 1), style="percent"),
     )
-    bars(
-        canvas,
-        genes.index,
-        genes.added_coverage,
-        theme.colour(0),
-        "added by the gene",
-        opacity=0.6,
-        genes=genes.gene,
-        labels=genes.symbol,
+    covers = genes.groupby("for_class") if "for_class" in genes else [("", genes)]
+    for name, rows in covers:
+        colour = canvas.theme.colour(classes.index(name) if name else 0)
+        added = f"added for {name}" if name else "added by the gene"
+        picks = {"genes": rows.gene, "labels": rows.symbol}
+        bars(canvas, rows.index, rows.added_coverage, colour, added, opacity=0.55, **picks)
+        for _, part in rows.groupby("round"):
+            curve(canvas, part.index, part.coverage, colour, markers=True)
+    canvas.legend.add(
+        "so far in the round", canvas.theme.muted if len(covers) > 1 else colour, "line"
     )
-    for _, rows in genes.groupby([name for name in ("for_class", "round") if name in genes]):
-        curve(canvas, rows.index, rows.coverage, theme.ink, "so far in the round", markers=True)
