@@ -21,6 +21,7 @@ from analysis.selection.screening import MOST_SAMPLES, first_of_each, thinned
 #: iterFS swaps among this many of the most often perturbed genes.
 CANDIDATES = 2_000
 _DRAWS_PER_GENE = 6
+_MOST_SWEEPS = 30
 _NEGLIGIBLE = 1e-5
 
 
@@ -117,9 +118,9 @@ class IterFsSelector(ColumnSubsetSelector):
     label = "iterFS"
     description = (
         "Genes were chosen by iterFS column subset selection on the cases' perturbation profiles "
-        "against the {reference} at a nominal threshold of {threshold} (Rana et al. 2021), swapping "
-        f"among the {CANDIDATES:,} most often perturbed genes until the profiles of all genes were "
-        "rebuilt no better."
+        "against the {reference} at a nominal threshold of {threshold} (Rana et al. 2021), "
+        f"swapping among the {CANDIDATES:,} most often perturbed genes until the profiles of all "
+        "genes were rebuilt no better."
     )
 
     def _subsets(self, profiles: Profiles, sizes: Sequence[int]) -> list[Integers]:
@@ -156,17 +157,21 @@ def iter_fs(columns: Matrix, gram: Matrix, start: Integers, size: int) -> Intege
         if len(chosen) < size and length[column] > _NEGLIGIBLE:
             take(column)
     uses: dict[int, float] = {}
-    while len(uses) < len(chosen):
+    unchanged = 0
+    for _ in range(_MOST_SWEEPS * len(chosen)):
         chosen.append(chosen.pop(0))
         freed_reach, freed_length = held_by_last()
         left = length + freed_length
         gains = (reach + freed_reach) / np.where(left > _NEGLIGIBLE, left, np.inf)
         best = int(gains.round(6).argmax())
-        if gains[best] > gains[chosen[-1]] + _NEGLIGIBLE:
+        if gains[best] > gains[chosen[-1]] * (1 + _NEGLIGIBLE):
             reach += freed_reach
             length += freed_length
             chosen.pop()
             take(best)
-            uses.clear()
+            unchanged = 0
         uses[chosen[-1]] = round(gains[chosen[-1]], 6)
+        unchanged += 1
+        if unchanged == len(chosen):
+            break
     return np.array(sorted(chosen, key=lambda column: -uses[column]), np.intp)

@@ -33,9 +33,9 @@ class ConsensusSelector(Selector):
     description = (
         "Genes were chosen by a consensus of methods ({voters}), after Abdelwahab et al. 2022. In "
         f"each of {RESAMPLES} inner folds that kept patients together, the genes were narrowed to "
-        f"at most {SHORTLIST} by the separation of their class means, and each method voted for as "
-        "many as gave it the best balanced accuracy across those folds. Genes were ranked by their "
-        "votes, then by their places in the methods' lists."
+        f"at most {SHORTLIST:,} by the separation of their class means, and each method voted for "
+        "as many as gave it the best balanced accuracy across those folds. Genes were ranked by "
+        "their votes, then by their places in the methods' lists."
     )
 
     def __init__(

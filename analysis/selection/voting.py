@@ -17,7 +17,7 @@ from analysis.validation.folds import assign_folds
 
 RESAMPLES = 5
 #: How many genes the voters choose among in each resample.
-SHORTLIST = 300
+SHORTLIST = 1_000
 SIZES = (5, 10, 20, 30, 50, 100)
 
 

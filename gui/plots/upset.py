@@ -16,7 +16,7 @@ MOST_BARS = 30
 
 
 def upset(canvas: Canvas, overlap: Overlap) -> None:
-    """Draw the largest overlaps, those of most sets first, and set the axes. Bars can be clicked."""
+    """Draw the largest overlaps as clickable bars, most sets first, and set the axes."""
     plot, theme, sets = canvas.plot, canvas.theme, len(overlap.names)
     largest = sorted(overlap.regions, key=lambda r: (len(r) < sets, -overlap.count(r), r))
     regions = sorted(largest[:MOST_BARS], key=len, reverse=True)
