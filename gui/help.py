@@ -1,0 +1,113 @@
+"""The manual, shown from its Markdown files with no network."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, QUrl
+from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from gui.widgets import button, column, row
+from resources import FOLDER
+
+_PAGE_OF_WINDOW = "window.md"
+_PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
+_SELECT = QTextCursor.MoveMode.KeepAnchor
+
+
+def manual_folder() -> Path:
+    """Return the manual: inside an installed program, or ``docs`` in a checkout."""
+    resources = FOLDER.resolve()
+    return resources / "manual" if (resources / "manual").is_dir() else resources.parent / "docs"
+
+
+def _title(page: Path) -> str:
+    return page.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+
+
+def _slug(heading: str) -> str:
+    words = "".join(c for c in heading.lower() if c.isalnum() or c in " -_")
+    return words.replace(" ", "-")
+
+
+class HelpDialog(QDialog):
+    """A list of the manual's pages beside the open one. Links that leave the manual do nothing."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Panelsmith manual")
+        self.resize(1080, 660)
+        self._folder = manual_folder()
+        self._pages = sorted(self._folder.rglob("*.md"), key=lambda p: (len(p.parts), _title(p)))
+        self._trail: list[tuple[Path, str]] = []
+        self.contents = QListWidget(accessibleName="Pages of the manual", wordWrap=True)
+        self.contents.setProperty("role", "pages")
+        self.contents.setFixedWidth(250)
+        self.contents.addItems([_title(page) for page in self._pages])
+        self.contents.currentRowChanged.connect(lambda place: self.show_page(self._pages[place]))
+        self.browser = QTextBrowser(openLinks=False)
+        self.browser.anchorClicked.connect(self.follow)
+        self._back = button("Back", self._go_back)
+        self.setLayout(row(column(self.contents, self._back), self.browser, margin=10))
+
+    @property
+    def page(self) -> Path:
+        """The open page."""
+        return self._trail[-1][0]
+
+    def show_topic(self, heading: str) -> None:
+        """Open the description of one page of the window."""
+        self.show()
+        self.raise_()
+        self.show_page(self._folder / _PAGE_OF_WINDOW, _slug(heading))
+
+    def follow(self, link: QUrl) -> None:
+        """Follow a link, if it leads to a page of the manual."""
+        if link.isRelative():
+            page = (self.page.parent / link.path()).resolve() if link.path() else self.page
+            self.show_page(page, link.fragment())
+
+    def show_page(self, page: Path, anchor: str = "") -> None:
+        """Open a page at one of its headings."""
+        if page not in self._pages:
+            return
+        self._trail.append((page, anchor))
+        self._back.setEnabled(len(self._trail) > 1)
+        with QSignalBlocker(self.contents):
+            self.contents.setCurrentRow(self._pages.index(page))
+        document = self.browser.document()
+        document.setBaseUrl(QUrl.fromLocalFile(f"{page.parent}/"))
+        document.setMarkdown(page.read_text(encoding="utf-8"))
+        _typeset(document, self.browser.viewport().width() - 60)
+        self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+        self.browser.scrollToAnchor(anchor)
+
+    def _go_back(self) -> None:
+        self._trail.pop()
+        self.show_page(*self._trail.pop())
+
+
+def _typeset(document: QTextDocument, width: int) -> None:
+    """Add what Qt's Markdown leaves out: anchors at headings, air, and pictures that fit."""
+    document.setDocumentMargin(24)
+    for number in range(document.blockCount()):
+        block = document.findBlockByNumber(number)
+        cursor, shape = QTextCursor(block), block.blockFormat()
+        if shape.headingLevel():
+            shape.setTopMargin(18)
+            shape.setBottomMargin(6)
+            cursor.setBlockFormat(shape)
+            anchor = QTextCharFormat()
+            anchor.setAnchor(True)
+            anchor.setAnchorNames([_slug(block.text())])
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, _SELECT)
+            cursor.mergeCharFormat(anchor)
+        elif block.text() == _PICTURE:
+            cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, _SELECT)
+            picture = cursor.charFormat().toImageFormat()
+            picture.setWidth(width)
+            cursor.setCharFormat(picture)
+    for child in document.rootFrame().childFrames():
+        if isinstance(child, QTextTable):
+            grid = child.format()
+            grid.setCellPadding(5)
+            child.setFormat(grid)

@@ -1,0 +1,54 @@
+"""The menu bar and the keyboard shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from gui.pages import PAGES
+from gui.preferences import preference
+from gui.style import APPEARANCES
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+
+def add_action(menu: QMenu, text: str, act: Callable[[], object], keys: str = "") -> QAction:
+    """Add an entry that calls ``act()``."""
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: act())
+    return action
+
+
+def build_menus(window: "MainWindow") -> None:
+    """Fill the window's menu bar."""
+    bar = window.menuBar()
+    file = bar.addMenu("&File")
+    add_action(file, "&Open files…", window.choose_files, "Ctrl+O")
+    add_action(file, "Open &folder…", window.choose_folder)
+    add_action(file, "Open &example", window.open_example)
+    add_action(file, "Score a patient with a locked &model…", window.score_patient, "Ctrl+M")
+    file.addSeparator()
+    add_action(file, "&Quit", window.close, "Ctrl+Q")
+
+    run = bar.addMenu("&Run")
+    add_action(run, "&Run this page", window.run_page, "Ctrl+R")
+    add_action(run, "&Cancel", window.status.cancel, "Esc")
+
+    view = bar.addMenu("&View")
+    for number, title in enumerate(PAGES, 1):
+        add_action(view, title, partial(window.show_page, title), f"Ctrl+{number}")
+    view.addSeparator()
+    appearances = QActionGroup(view)
+    for name, text in APPEARANCES.items():
+        action = add_action(view, text, partial(window.set_appearance, name))
+        action.setCheckable(True)
+        action.setChecked(name == preference("appearance", "system"))
+        appearances.addAction(action)
+
+    manual = bar.addMenu("&Help")
+    add_action(manual, "&Manual", window.show_help, "F1")
+    add_action(manual, "&About Panelsmith", window.show_about)

@@ -1,0 +1,45 @@
+"""Panel: select genes, then see the gene sets and the network around them."""
+
+from gui.forms.study_form import StudyForm
+from gui.pages.analysis import AnalysisPage
+from gui.pages.page import TabbedPage
+from gui.pages.panel_user import PanelUser
+from gui.session import Session
+
+_LIMITS = ("protein_coding", "candidates")
+
+
+class SelectionTab(AnalysisPage):
+    """Selects the panel. The limits on genes belong to the study, and are offered here too."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "select", "Select panel")
+        self.limits = StudyForm(session, _LIMITS, _LIMITS)
+        self.limits.retitle("candidates", "Only genes that another file or assay measures")
+        self.form.add_above_advanced(self.limits)
+        self.offer_next("validate", "Validation")
+
+
+class EnrichmentTab(PanelUser):
+    """Finds the gene sets that the panel, or any typed list, is rich in."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "enrich", "Find gene sets")
+
+    def needs(self) -> str:
+        has_genes = self.form.fields["panel"].value()
+        return "" if has_genes else "Select a panel first, or type some genes at the left."
+
+
+def _network_tab(session: Session) -> PanelUser:
+    return PanelUser(session, "network", "Infer network")
+
+
+class PanelPage(TabbedPage):
+    """Everything about the panel's genes."""
+
+    analyses = ("select", "enrich", "network")
+
+    def __init__(self, session: Session) -> None:
+        tabs = {"Selection": SelectionTab, "Enrichment": EnrichmentTab, "Network": _network_tab}
+        super().__init__(session, tabs)

@@ -1,0 +1,44 @@
+"""The per-user folders, and the few choices that outlast a session."""
+
+from pathlib import Path
+
+from platformdirs import PlatformDirs
+from PySide6.QtCore import QSettings
+
+FOLDERS = PlatformDirs("Panelsmith", appauthor=False)
+_MOST_RECENT = 8
+
+
+def log_file() -> Path:
+    """Return the file that records unexpected errors."""
+    return FOLDERS.user_log_path / "panelsmith.log"
+
+
+def recovery_folder() -> Path:
+    """Return the folder for autosaved projects. It may not exist yet."""
+    return FOLDERS.user_state_path / "recovery"
+
+
+def _store() -> QSettings:
+    return QSettings(str(FOLDERS.user_config_path / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def preference(key: str, default: str = "") -> str:
+    """Return a remembered choice."""
+    return str(_store().value(key, default))
+
+
+def remember(key: str, value: str) -> None:
+    """Keep a choice for later sessions."""
+    _store().setValue(key, value)
+
+
+def recent_projects() -> list[Path]:
+    """Return the projects that were last opened or saved, newest first."""
+    return [Path(line) for line in preference("recent").splitlines()]
+
+
+def remember_project(path: Path) -> None:
+    """Put a project at the head of the recent ones."""
+    paths = dict.fromkeys([path.absolute(), *recent_projects()])
+    remember("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))
