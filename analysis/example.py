@@ -3,15 +3,28 @@
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from analysis.gene_ontology import go_sets
+from analysis.gene_registry import registry
 from analysis.io.reading import read_dataset
 from analysis.project import Project
-from analysis.simulation import simulate_cohort, simulate_counts, simulate_methylation
+from analysis.simulation import MODULE_SIZE, simulate_cohort, simulate_counts, simulate_methylation
 
 TUMOURS, NORMALS = 120, 36
 GENES, PROBES, MIRNAS = 3000, 600, 400
 LAYERS = {"mRNA": "expression.tsv", "methylation": "methylation.tsv", "miRNA": "mirna.tsv"}
+
+#: The GO term that lends its gene names to each simulated module, in the simulator's order.
+_MODULE_TERMS = (
+    "GO:0042110",  # T cell activation
+    "GO:0006631",  # fatty acid metabolic process
+    "GO:0030198",  # extracellular matrix organization
+    "GO:0000070",  # mitotic sister chromatid segregation
+    "GO:0003341",  # cilium movement
+    "GO:0051607",  # defense response to virus
+)
 
 _README = f"""\
 A simulated study, made by Panelsmith with seed {{seed}}.
@@ -80,4 +93,18 @@ def _tables(seed: int) -> dict[str, pd.DataFrame]:
 
 
 def _symbols() -> list[str]:
-    return [f"SIMGENE{i + 1}" for i in range(GENES)]
+    """Name the genes of each module after one GO term, and the others at random."""
+    known, sets = registry(), go_sets()
+    coding = {
+        s for s, kind in zip(known.symbol, known.gene_type, strict=True) if kind == "protein_coding"
+    }
+    free = sorted(coding & set(sets.genes))
+    random = np.random.default_rng(0)
+    symbols: list[str] = []
+    for term in _MODULE_TERMS:
+        members = {sets.genes[at] for at in sets.members[[sets.ids.index(term)]].indices}
+        symbols += random.permutation(sorted(members & coding - set(symbols)))[
+            :MODULE_SIZE
+        ].tolist()
+    rest = [symbol for symbol in random.permutation(free).tolist() if symbol not in symbols]
+    return symbols + rest[: GENES - len(symbols)]

@@ -1,0 +1,288 @@
+"""The subtypes of a cohort, with the evidence for them."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Floats, Integers, Matrix
+from analysis.dataset import Dataset
+from analysis.normalisation import NORMALISATIONS
+from analysis.results import Result
+from analysis.study_settings import SCALES, StudySettings
+from analysis.subtyping import fingerprints
+from analysis.subtyping.crossing import crossed
+from analysis.subtyping.fusion import ITERATIONS, SIGMA
+from analysis.subtyping.settings import SELECTIONS, SubtypeSettings
+from analysis.subtyping.stability import STABLE
+from analysis.subtyping.survival_result import SurvivalResult, metrics_table
+from analysis.subtyping.tumours import patient_ids
+from analysis.wording import counted, listed, p_value, rate
+
+if TYPE_CHECKING:
+    from analysis.project import Project
+
+_DESCRIPTIONS = {
+    "all": "All features of each layer were standardised",
+    "dta": (
+        "Features were chosen in each layer by DTA on profiles against the cohort itself (Rana et "
+        "al. 2021) and standardised"
+    ),
+    "variance": "The most variable features of each layer were standardised",
+    "pca": "Each layer was standardised and reduced to its leading principal components",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class LayerResult:
+    """One layer's part in the subtypes.
+
+    Attributes
+    ----------
+    study_settings
+        What gives the layer's normalised values, through :func:`~analysis.study.make_study`.
+    samples, normals
+        The layer's id for each clustered patient, and the ids of its normal samples.
+    used
+        How many features or components the distances rest on.
+    agreement
+        The normalised mutual information of the subtypes with those of this layer alone.
+    chosen
+        ``gene`` and ``symbol`` of the features that DTA or variance chose, best first.
+    shown, z_scores
+        The features that differ most between subtypes, and their values, features × patients.
+    """
+
+    name: str
+    study_settings: StudySettings
+    samples: tuple[str, ...]
+    normals: tuple[str, ...]
+    features: int
+    used: int
+    agreement: float
+    chosen: pd.DataFrame
+    shown: pd.DataFrame
+    z_scores: Matrix
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SubtypeResult(Result):
+    """Subtypes, the largest first. Arrays follow the rows of ``patients``.
+
+    Attributes
+    ----------
+    settings
+        With the selection, the number of subtypes and the neighbours filled in.
+    patients
+        The clinical columns of the clustered patients, indexed by ``sample``.
+    picture
+        The fused similarities in the order of :attr:`order`, as multiples of their mean, averaged
+        over runs of patients in a large cohort.
+    places
+        Each patient's two coordinates on a map.
+    stability, recovery
+        Each resample's adjusted Rand index, and each subtype's mean Jaccard index.
+    counts, selections, associations
+        The evidence for each number of subtypes, selection of features and clinical column.
+    missing, left_out
+        Patients who are not in every layer, and samples that are not a patient's first tumour.
+    """
+
+    settings: SubtypeSettings
+    names: tuple[str, ...]
+    labels: Integers
+    patients: pd.DataFrame
+    layers: tuple[LayerResult, ...]
+    fused: Matrix
+    picture: Matrix
+    places: Floats
+    silhouettes: Floats
+    stability: Floats
+    recovery: Floats
+    counts: pd.DataFrame
+    selections: pd.DataFrame
+    associations: pd.DataFrame
+    missing: pd.DataFrame
+    left_out: pd.DataFrame
+    survival: SurvivalResult | None
+    chosen_automatically: tuple[str, ...]
+    fingerprint: str
+    simulated: bool
+
+    @property
+    def titles(self) -> list[str]:
+        """The names as a legend gives them: ``Subtype 1`` for ``1``."""
+        return [f"Subtype {name}" if name.isdecimal() else name for name in self.names]
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each patient's subtype by its title, as categories."""
+        return pd.Series(pd.Categorical.from_codes(self.labels, self.titles), self.patients.index)
+
+    @property
+    def order(self) -> Integers:
+        """The patients by subtype, the most typical first."""
+        return display_order(self.labels, self.silhouettes)
+
+    @property
+    def is_stable(self) -> bool:
+        """Whether every subtype survives resampling."""
+        return bool(self.recovery.min() >= STABLE)
+
+    @property
+    def headline(self) -> str:
+        """The subtypes, their stability and their survival."""
+        cohort, count = counted(len(self.labels), "patient"), len(self.names)
+        stability = f"stability {rate(self.stability.mean())}"
+        if self.is_stable:
+            found = f"{cohort} fall into {count} stable subtypes ({stability})"
+        elif self.counts["stable"].any():
+            found = f"{cohort} were split into {count} subtypes, not all stable ({stability})"
+        else:
+            found = f"These {cohort} have no stable subtypes ({count} groups shown, {stability})"
+        p = self.survival.curves.p_value if self.survival else np.nan
+        if np.isnan(p):
+            return f"{found}."
+        verb = "differs" if p < 0.05 else "does not clearly differ"
+        return f"{found}; survival {verb} between them (log-rank {p_value(p)})."
+
+    @property
+    def methods(self) -> str:
+        """A paragraph for a manuscript."""
+        settings = self.settings
+        unit = "principal components of" if settings.select == "pca" else "of"
+        layers = "; ".join(
+            f"{layer.name}: {layer.used:,} {unit} {counted(layer.features, 'feature')}, "
+            f"{_treatment(layer.study_settings)}"
+            for layer in self.layers
+        )
+        joined = (
+            f", joined by {ITERATIONS} rounds of similarity network fusion,"
+            if len(self.layers) > 1
+            else ""
+        )
+        chosen = listed(self.chosen_automatically)
+        return (
+            f"One tumour from each of {len(self.labels):,} {'simulated ' * self.simulated}patients "
+            f"was clustered on {counted(len(self.layers), 'layer')} ({layers}). "
+            f"{_DESCRIPTIONS[settings.select]}. Euclidean distances became similarities with "
+            f"{settings.neighbours} neighbours and σ = {SIGMA}{joined} and were cut into "
+            f"{len(self.names)} subtypes by spectral clustering (Wang et al. 2014). Selection, "
+            f"fusion and clustering were repeated on {settings.resamples} random parts of the "
+            "cohort. Stability is their mean adjusted Rand index with the subtypes, and a subtype "
+            f"was called stable at a mean Jaccard index of {STABLE} or more (Hennig 2007). "
+            f"{f'Stability decided {chosen}. ' * bool(chosen)}Survival played no part in the "
+            f"subtypes. {self.survival.methods if self.survival else ''}"
+        ).strip()
+
+    def assignments(self) -> pd.DataFrame:
+        """Return each patient's subtype."""
+        return pd.DataFrame(
+            {
+                "sample": self.patients.index.to_numpy(),
+                "subtype": np.array(self.names, object)[self.labels],
+                "patient": patient_ids(self.patients).to_numpy(),
+                "silhouette": self.silhouettes,
+            }
+        )
+
+    def summary(self) -> pd.DataFrame:
+        """Return each subtype's size, silhouette and recovery in resamples."""
+        sizes = np.bincount(self.labels)
+        return pd.DataFrame(
+            {
+                "subtype": self.names,
+                "patients": sizes,
+                "silhouette": np.bincount(self.labels, self.silhouettes) / sizes,
+                "recovery": self.recovery,
+                "stable": self.recovery >= STABLE,
+            }
+        )
+
+    def layer_table(self) -> pd.DataFrame:
+        """Return what each layer holds and how far it agrees with the subtypes."""
+        rows = [
+            (x.name, x.study_settings.scale, x.features, x.used, x.agreement, "; ".join(x.notes))
+            for x in self.layers
+        ]
+        columns = ["layer", "scale", "features", "used", "agreement", "notes"]
+        return pd.DataFrame(rows, columns=columns)
+
+    def crossed(self, column: str) -> pd.DataFrame:
+        """Return counts of subtypes × the values of a clinical column."""
+        return crossed(self.groups, self.patients[column])
+
+    def metrics(self) -> pd.DataFrame:
+        """Return the rows of ``metrics.csv``."""
+        values = {
+            "patients": len(self.labels),
+            "clusters": len(self.names),
+            "silhouette": self.silhouettes.mean(),
+            "stability": self.stability.mean(),
+        }
+        return metrics_table(values | (self.survival.figures if self.survival else {}))
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a command writes."""
+        fused = pd.DataFrame(self.fused, columns=list(self.patients.index), copy=False)
+        fused.insert(0, "sample", self.patients.index, allow_duplicates=True)
+        crossings = [
+            (column, value, name, count)
+            for column in self.associations["column"]
+            for value, counts in self.crossed(column).items()
+            for name, count in zip(self.names, counts, strict=True)
+        ]
+        return (self.survival.tables() if self.survival else {}) | {
+            "subtypes": self.assignments(),
+            "fused": fused,
+            "metrics": self.metrics(),
+            "subtype_summary": self.summary(),
+            "subtype_counts": self.counts,
+            "selections": self.selections,
+            "layers": self.layer_table(),
+            "features": pd.concat([x.chosen.assign(layer=x.name) for x in self.layers]),
+            "associations": self.associations,
+            "crossings": pd.DataFrame(
+                crossings, columns=["column", "value", "subtype", "patients"]
+            ),
+            "missing": self.missing,
+            "left_out": self.left_out,
+        }
+
+    @property
+    def selection_title(self) -> str:
+        """The selection of features, in words."""
+        return SELECTIONS[self.settings.select]
+
+    @property
+    def assignment_digest(self) -> str:
+        """A digest of who is in which subtype, under which name."""
+        text = "\n".join([self.fingerprint, *self.names, *self.patients.index])
+        return hashlib.sha256(text.encode() + self.labels.astype("<i8").tobytes()).hexdigest()
+
+    @property
+    def of_simulated_data(self) -> bool:
+        """Whether any layer is simulated."""
+        return self.simulated
+
+    def is_of(self, layers: dict[str, Dataset]) -> bool:
+        """Tell whether these are the layers that were clustered."""
+        return self.fingerprint == fingerprints.of_layers(layers)
+
+    def is_current(self, project: "Project") -> bool:
+        """Tell whether the project's layers are still those that were clustered."""
+        return self.is_of(project.layers)
+
+
+def display_order(labels: Integers, silhouettes: Floats) -> Integers:
+    """Return the patients by subtype, the most typical first."""
+    return np.lexsort((-silhouettes, labels))
+
+
+def _treatment(settings: StudySettings) -> str:
+    if settings.normalisation == "none":
+        return f"{SCALES[settings.scale]}, not transformed"
+    return f"{SCALES[settings.scale]}, transformed by {NORMALISATIONS[settings.normalisation]}"

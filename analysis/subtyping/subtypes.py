@@ -1,0 +1,189 @@
+"""Find patient subtypes in omics layers (Rana et al. 2021, section 2.6)."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from analysis.dataset import Dataset
+from analysis.errors import InputError
+from analysis.progress import stage, steps
+from analysis.subtyping import fingerprints
+from analysis.subtyping.clustering import eigengaps, silhouettes
+from analysis.subtyping.crossing import associations, coincidences, with_site
+from analysis.subtyping.features import Features, Selection
+from analysis.subtyping.follow_up import FollowUp, read_follow_up, with_columns
+from analysis.subtyping.fusion import NEIGHBOURS
+from analysis.subtyping.kaplan_meier import log_rank
+from analysis.subtyping.layers import prepare
+from analysis.subtyping.matching import Matched
+from analysis.subtyping.portraits import describe_layer, patient_map, similarity_picture
+from analysis.subtyping.result import SubtypeResult, display_order
+from analysis.subtyping.settings import SELECTIONS, FollowUpSettings, SubtypeSettings
+from analysis.subtyping.stability import Plan, Trial, run_trial
+from analysis.subtyping.survival_result import compare_survival, grouped
+from analysis.wording import counted, listed
+
+#: The numbers of subtypes that are tried run up to this, if each could have five patients.
+_MOST_TRIED = 10
+
+
+def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeResult:
+    """Cluster the patients whom all layers share, then test the subtypes against survival."""
+    with stage("Matching the layers", 0, 0.05):
+        matched, prepared = prepare(layers, settings)
+        plan = _plan(len(matched.patients), settings)
+        follow_up, unread = _follow_up(matched.patients, settings)
+    with stage("", 0.05, 0.85):
+        trial, trials = _trials([layer.features for layer in prepared], plan, settings)
+    count = settings.clusters or trial.suggested
+    found, patients = trial.partitions[count], with_site(matched.patients)
+    labels, formed = found.labels, int(found.labels.max()) + 1
+    with stage("Describing the subtypes", 0.85, 0.97):
+        widths = silhouettes(trial.fused, labels)
+        links = associations(pd.Series(labels, patients.index, "category"), patients)
+        counts = _counts_table(trial, plan)
+        result = SubtypeResult(
+            settings=replace(
+                settings, select=trial.selection.method, clusters=count, neighbours=plan.neighbours
+            ),
+            names=tuple(str(number + 1) for number in range(formed)),
+            labels=labels,
+            patients=patients,
+            layers=tuple(
+                describe_layer(layer, matched, trial.selection, labels, plan.neighbours)
+                for layer in steps(prepared)
+            ),
+            fused=trial.fused,
+            picture=similarity_picture(trial.fused, display_order(labels, widths)),
+            places=patient_map(prepared, trial.selection),
+            silhouettes=widths,
+            stability=found.agreement,
+            recovery=found.recovery[:formed],
+            counts=counts,
+            selections=_selections_table(trials, trial, count, patients.index, follow_up),
+            associations=links,
+            missing=matched.missing,
+            left_out=matched.left_out,
+            survival=None,
+            chosen_automatically=_automatic(settings),
+            fingerprint=fingerprints.of_layers(layers),
+            simulated=any(dataset.simulated for dataset in layers.values()),
+            notes=(*_doubts(trial, count), *coincidences(links), *_omissions(matched), *unread),
+        )
+    if follow_up is None:
+        return result
+    with stage("", 0.97, 1):
+        return replace(result, survival=compare_survival(follow_up, result.groups, "subtype"))
+
+
+def _plan(patients: int, settings: SubtypeSettings) -> Plan:
+    neighbours = settings.neighbours or min(NEIGHBOURS, patients // 3)
+    if neighbours >= patients:
+        raise InputError(
+            f"{patients} patients are too few for {neighbours} neighbours each. Leave the "
+            f"neighbours automatic, or use about {patients // 3}."
+        )
+    if settings.clusters and settings.clusters > patients // 3:
+        raise InputError(
+            f"{patients} patients are too few for {settings.clusters} subtypes. Ask for "
+            f"{patients // 3} or fewer (--clusters)."
+        )
+    counts = {*range(2, min(_MOST_TRIED, patients // 5) + 1), settings.clusters or 2}
+    return Plan(sorted(counts), neighbours, settings.resamples, settings.seed)
+
+
+def _follow_up(
+    patients: pd.DataFrame, settings: SubtypeSettings
+) -> tuple[FollowUp | None, list[str]]:
+    """Read survival before the long work. Columns that were only inferred cannot stop the run."""
+    own = with_columns(patients, FollowUpSettings.like(settings))
+    if not own.time:
+        return None, []
+    try:
+        return read_follow_up(patients, own), []
+    except InputError as error:
+        if settings.time or settings.event or settings.event_value or settings.covariates:
+            raise
+        return None, [f"Survival was not compared. {error}"]
+
+
+def _trials(
+    layers: list[Features], plan: Plan, settings: SubtypeSettings
+) -> tuple[Trial, list[Trial]]:
+    """Return the trial to report, and all that were run."""
+    if settings.select != "auto":
+        eligible = [settings.select]
+    else:
+        eligible = ["dta"] if settings.published else ["variance", "all"]
+    trials = {}
+    for method in steps(list(SELECTIONS) if settings.compare else eligible):
+        size = settings.size if method in eligible else None
+        selection = Selection(
+            method, size or (10 if settings.published else None), settings.published
+        )
+        trials[method] = run_trial(layers, selection, plan)
+    best = max((trials[method] for method in eligible), key=lambda t: t.merit(settings.clusters))
+    return best, list(trials.values())
+
+
+def _automatic(settings: SubtypeSettings) -> tuple[str, ...]:
+    choices = {
+        "the number of subtypes": settings.clusters is None,
+        "the choice between top variance and all features": settings.select == "auto"
+        and not settings.published,
+    }
+    return tuple(choice for choice, automatic in choices.items() if automatic)
+
+
+def _counts_table(trial: Trial, plan: Plan) -> pd.DataFrame:
+    found = trial.partitions.values()
+    return pd.DataFrame(
+        {
+            "subtypes": plan.counts,
+            "eigengap": eigengaps(trial.fused, plan.counts),
+            "stability": [each.agreement.mean() for each in found],
+            "least_recovery": [each.recovery.min() for each in found],
+            "stable": [each.is_stable for each in found],
+        }
+    )
+
+
+def _selections_table(
+    trials: list[Trial], used: Trial, count: int, ids: pd.Index, follow_up: FollowUp | None
+) -> pd.DataFrame:
+    rows = []
+    for trial in trials:
+        found = trial.partitions[count]
+        groups = pd.Series(found.labels, ids, "category")
+        p = log_rank(grouped(follow_up, groups))[1] if follow_up else np.nan
+        width = silhouettes(trial.fused, found.labels).mean()
+        rows.append((trial.selection.method, trial is used, width, found.agreement.mean(), p))
+    return pd.DataFrame(rows, columns=["selection", "used", "silhouette", "stability", "logrank_p"])
+
+
+def _doubts(trial: Trial, count: int) -> list[str]:
+    found, best = trial.partitions[count], trial.suggested
+    formed = int(found.labels.max()) + 1
+    notes = [f"Only {formed} of the {count} subtypes asked for have any patient."] * (
+        formed < count
+    )
+    if not trial.partitions[best].is_stable:
+        notes.append(
+            f"With {SELECTIONS[trial.selection.method]}, no number of subtypes survives "
+            "resampling. The groups shown change with the patients included, so do not treat "
+            "them as subtypes."
+        )
+    elif not found.is_stable:
+        notes.append(f"Not all {count} subtypes survive resampling; the data support {best}.")
+    return notes
+
+
+def _omissions(matched: Matched) -> list[str]:
+    notes = []
+    if len(missing := matched.missing["sample"]):
+        notes.append(
+            f"Left out {counted(len(missing), 'patient')} whom some layer lacks: "
+            f"{listed(missing, 4)}."
+        )
+    return notes
