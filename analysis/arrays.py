@@ -19,3 +19,10 @@ def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
     """
     step = max(1, cells // max(1, width))
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+def gather(matrix: Matrix, rows: Integers, columns: Integers) -> Matrix:
+    """Return a copy of some rows and columns. Whole rows are the quicker way to many columns."""
+    if 16 * len(columns) < matrix.shape[1]:
+        return matrix[rows[:, None], columns]
+    return matrix[rows].take(columns, axis=1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.arrays import Floats, Integers, Matrix, blocks
+from analysis.arrays import Floats, Integers, Matrix, blocks, gather
 from analysis.progress import checkpoint
 from analysis.study import Study
 
@@ -33,13 +33,9 @@ def column_moments(values: Matrix, rows: Integers) -> tuple[Floats, Floats, Inte
 def filled(study: Study, rows: Integers, columns: Integers) -> Matrix:
     """Return a copy of some rows and columns, each missing value set to its gene's mean there."""
     matrix = np.empty((len(rows), len(columns)), np.float32)
-    narrow = 16 * len(columns) < study.values.shape[1]
     for block in blocks(len(rows), len(columns)):
         checkpoint()
-        if narrow:
-            matrix[block] = study.values[rows[block, None], columns]
-        else:
-            study.values[rows[block]].take(columns, axis=1, out=matrix[block], mode="clip")
+        matrix[block] = gather(study.values, rows[block], columns)
     if study.has_missing:
         means = column_moments(matrix, np.arange(len(rows)))[0].astype(np.float32)
         for block in blocks(*matrix.shape):

@@ -1,10 +1,14 @@
 """Per-sample normalisation: a sample's values never depend on the other samples."""
 
 import numpy as np
+import pandas as pd
 
-from analysis.arrays import Floats, Integers, Matrix, blocks
+from analysis.arrays import Floats, Integers, Matrix, blocks, gather
 from analysis.dataset import Dataset, Scale
+from analysis.errors import InputError
+from analysis.gene_names import match_genes
 from analysis.threads import thread_map
+from analysis.wording import listed
 
 NORMALISATIONS = {
     "per-million": "log2(per-million + 1)",
@@ -43,6 +47,15 @@ def library_sizes(dataset: Dataset) -> Floats:
     return np.concatenate(thread_map(total, blocks(*dataset.values.shape)))
 
 
+def find_references(names: tuple[str, ...], genes: pd.DataFrame) -> Integers:
+    """Return the rows of the named reference genes."""
+    found = match_genes(names, genes)
+    if (found < 0).any():
+        absent = listed(np.array(names)[found < 0])
+        raise InputError(f"The data lack the reference genes {absent}. Name others.")
+    return pd.unique(found)
+
+
 def log_of_scaled(values: Matrix, factors: Floats) -> Matrix:
     """Return log2(factor × value + 1) with one factor for each sample, in place."""
     np.maximum(values, 0, out=values)
@@ -58,6 +71,7 @@ def normalise(
     rows: Integers,
     columns: Integers,
     reference_columns: Integers | None = None,
+    reference_level: float = REFERENCE_LEVEL,
 ) -> Matrix:
     """Return the normalised values of the given samples and genes. Missing values stay NaN.
 
@@ -76,14 +90,14 @@ def normalise(
             factors, offsets = None, references.mean(axis=1)
         else:
             logs = np.log(np.where(references > 0, references, np.nan))
-            factors = REFERENCE_LEVEL / np.exp(logs.mean(axis=1))
+            factors = reference_level / np.exp(logs.mean(axis=1))
 
     def fill(block: slice) -> None:
-        result[block] = dataset.values[rows[block]].take(columns, axis=1)
+        result[block] = gather(dataset.values, rows[block], columns)
         if factors is not None:
             log_of_scaled(result[block], factors[block])
         if offsets is not None:
             result[block] -= offsets[block, None]
 
-    thread_map(fill, blocks(len(rows), len(dataset.genes)), "Normalising")
+    thread_map(fill, blocks(len(rows), len(columns)), "Normalising")
     return result

@@ -52,7 +52,7 @@ class Overview(Result):
 
     @property
     def methods(self) -> str:
-        return f"Samples were mapped by the principal components of up to {MAP_GENES:,} most variable genes."
+        return f"Samples were mapped by principal components of up to {MAP_GENES:,} variable genes."
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"overview": self.samples}
@@ -105,7 +105,7 @@ def overview(study: Study, settings: Settings) -> Overview:
 
 
 def principal_axes(centred: Matrix, count: int) -> Floats:
-    """Return genes × ``count`` leading axes by subspace iteration, which never holds the GIL long."""
+    """Return genes × ``count`` leading axes by subspace iteration."""
     random = np.random.default_rng(0)
     basis = random.standard_normal((centred.shape[1], count + 10)).astype(centred.dtype)
     for _ in steps(range(12)):

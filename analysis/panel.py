@@ -23,6 +23,7 @@ from analysis.wording import counted, listed
 
 #: The heatmap and the figures of single genes stop here, which only "no selection" passes.
 MOST_DETAILED_GENES = 1_000
+_WHOLE_DETAILS = {"round": "Int64", "votes": "Int64", "in_pool": "boolean"}
 _ABDELWAHAB_METHODS = ("consensus", "mi", "rfe", "forest")
 
 
@@ -90,7 +91,7 @@ def follows_published_recipe(settings: SelectionSettings) -> bool:
 
 
 def select(study: Study, settings: SelectionSettings) -> Panel:
-    """Choose a panel. Only :func:`~analysis.validation.validate.validate` says how well it works."""
+    """Choose a panel. Only a validation says how well it works."""
     settings = SelectionSettings.like(settings)
     unlabelled = settings.reference == "cohort" and settings.method.startswith("dta")
     if not (unlabelled or settings.method == "variance") or len(study.classes) > 1:
@@ -134,8 +135,7 @@ def describe(
     figures = gene_figures(study, shown, settings).drop(columns=["gene", "symbol"])
     genes = study.gene_table(columns).join(figures).assign(**(details or {}))
     genes.insert(0, "rank", np.arange(1, len(genes) + 1))
-    if "round" in genes:
-        genes["round"] = genes["round"].astype(int)
+    genes = genes.astype({name: kind for name, kind in _WHOLE_DETAILS.items() if name in genes})
     if "for_class" in genes:
         genes["for_class"] = np.array(study.classes)[genes["for_class"].astype(int)]
     values = gene_values(study, shown)
@@ -152,7 +152,7 @@ def describe(
 def _rank(training: Training, settings: SelectionSettings) -> _Ranking:
     study, selector = training.study, training.selector(settings)
     selector.fit(training.matrix, study.labels, training.patients)
-    words = selector.get_params()
+    words = selector.get_params() | {"voters": listed(SELECTORS[n].label for n in settings.voters)}
     if settings.reference == "controls" and not (study.has_control and len(study.classes) == 2):
         words["reference"] = "other classes, for each class in turn,"
     evidence = getattr(selector, "evidence_", None)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from analysis.dataset import Dataset
+from analysis.dataset import Dataset, Note
 from analysis.errors import InputError
+from analysis.model import Model
 from analysis.results import Result
 from analysis.study import Study, make_study
 from analysis.study_settings import StudySettings
@@ -18,6 +19,8 @@ class Project:
     ----------
     layers
         The omics layers for subtyping, by name. Each carries the clinical columns of its samples.
+    model, new_samples
+        A locked model, and the data that it is to score.
     results
         The latest result of each analysis, by its name in the catalogue.
     """
@@ -25,6 +28,8 @@ class Project:
     dataset: Dataset | None = None
     study_settings: StudySettings = field(default_factory=StudySettings)
     layers: dict[str, Dataset] = field(default_factory=dict)
+    model: Model | None = None
+    new_samples: Dataset | None = None
     results: dict[str, Result] = field(default_factory=dict)
 
     @cached_property
@@ -38,6 +43,16 @@ class Project:
     def open_study(self) -> Study | None:
         """The study, for an analysis that can do without one."""
         return None if self.dataset is None else self.study
+
+    @property
+    def data_notes(self) -> tuple[Note, ...]:
+        """All that was inferred, merged or dropped in the study, the layers and the new samples."""
+        notes = list(self.study.notes) if self.dataset else []
+        for name, layer in self.layers.items():
+            notes += [
+                replace(note, message=f"Layer {name}: {note.message}") for note in layer.notes
+            ]
+        return (*notes, *(self.new_samples.notes if self.new_samples else ()))
 
     @property
     def subtypes(self) -> Result:

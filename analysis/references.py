@@ -15,6 +15,10 @@ REFERENCES = {
         "powerful approach to multiple testing. Journal of the Royal Statistical Society B "
         "57:289-300."
     ),
+    "Blondel et al. 2008": (
+        "Blondel VD, Guillaume JL, Lambiotte R, Lefebvre E (2008). Fast unfolding of communities "
+        "in large networks. Journal of Statistical Mechanics P10008."
+    ),
     "Breiman 2001": ("Breiman L (2001). Random forests. Machine Learning 45:5-32."),
     "Davidson-Pilon 2019": (
         "Davidson-Pilon C (2019). lifelines: survival analysis in Python. Journal of Open Source "
@@ -43,6 +47,10 @@ REFERENCES = {
     "Love et al. 2014": (
         "Love MI, Huber W, Anders S (2014). Moderated estimation of fold change and dispersion "
         "for RNA-seq data with DESeq2. Genome Biology 15:550."
+    ),
+    "Meyer et al. 2010": (
+        "Meyer PE, Marbach D, Roy S, Kellis M (2010). Information-theoretic inference of gene "
+        "networks using backward elimination. BIOCOMP, 700-705."
     ),
     "Muzellec et al. 2023": (
         "Muzellec B, Telenczuk M, Cabeli V, Andreux M (2023). PyDESeq2: a Python package for bulk"

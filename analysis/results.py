@@ -10,6 +10,7 @@ from analysis.settings import Settings
 from analysis.study import StudySummary
 
 if TYPE_CHECKING:
+    from analysis.model import Model
     from analysis.project import Project
 
 
@@ -43,6 +44,11 @@ class Result(ABC):
     def of_simulated_data(self) -> bool:
         """Whether the data behind it is simulated, which every report must say."""
         return self.study is not None and self.study.simulated
+
+    @property
+    def locked_model(self) -> "Model | None":
+        """The model that this analysis built, if it builds one."""
+        return None
 
     @property
     @abstractmethod

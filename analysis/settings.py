@@ -7,7 +7,7 @@ the window, its tooltip and its line in the report.
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from itertools import groupby
 from typing import Any, Literal, Self
 
@@ -102,6 +102,12 @@ def setting(default: Any, label: str, help: str, **details: Any) -> Any:
     return field(default=default, metadata=metadata)
 
 
+def setting_of(owner: type["Settings"], name: str, **changes: Any) -> Any:
+    """Declare a field that means what it means in another class."""
+    option = replace(owner.options()[name], **changes)
+    return field(default=getattr(owner, name), metadata={"option": option})
+
+
 def seed_setting() -> Any:
     """Declare the seed of an analysis that draws random numbers."""
     return setting(
@@ -140,3 +146,10 @@ class Settings:
         """Return the settings in words, one row each."""
         rows = [(o.label, o.show(getattr(self, name))) for name, o in self.options().items()]
         return pd.DataFrame(rows, columns=["setting", "value"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seed(Settings):
+    """A seed alone."""
+
+    seed: int = seed_setting()

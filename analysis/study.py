@@ -1,7 +1,6 @@
 """A dataset with an outcome, filters and normalised values: the input of most analyses."""
 
 import hashlib
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
@@ -9,11 +8,17 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Integers, Mask, Matrix
-from analysis.dataset import PATIENT, Dataset, Note, Scale
+from analysis.arrays import Integers, Mask, Matrix, gather
+from analysis.dataset import Dataset, Note, Scale
 from analysis.errors import InputError
-from analysis.gene_names import match_genes, named_genes
-from analysis.normalisation import NORMALISATIONS, default_normalisation, library_sizes, normalise
+from analysis.gene_names import named_genes
+from analysis.normalisation import (
+    NORMALISATIONS,
+    default_normalisation,
+    find_references,
+    library_sizes,
+    normalise,
+)
 from analysis.outcome import (
     MAX_CLASSES,
     class_names,
@@ -23,6 +28,7 @@ from analysis.outcome import (
     guess_control,
     guess_outcome,
 )
+from analysis.sample_filters import drop, filter_samples, patient_ids
 from analysis.study_settings import SCALES, StudySettings
 from analysis.wording import counted, listed
 
@@ -92,6 +98,11 @@ class Study:
     notes: tuple[Note, ...]
 
     @property
+    def scale(self) -> Scale:
+        """The scale of the dataset's values, as inferred or as the user set it."""
+        return cast(Scale, self.settings.scale)
+
+    @property
     def has_control(self) -> bool:
         """Whether class 0 is a control class."""
         return bool(self.settings.control)
@@ -114,10 +125,7 @@ class Study:
     @cached_property
     def patient_ids(self) -> list[str]:
         """Each sample's patient. A sample with no named patient is its own."""
-        named = self.samples.get(PATIENT, self.samples.index)
-        return [
-            patient or sample for patient, sample in zip(named, self.samples.index, strict=True)
-        ]
+        return patient_ids(self.samples)
 
     @cached_property
     def patients(self) -> Integers:
@@ -144,11 +152,24 @@ class Study:
 
     def normalised(self, dataset_rows: Integers, columns: Integers) -> Matrix:
         """Return some of the study's genes for any rows of the dataset, in use or not."""
-        scale, method = cast(Scale, self.settings.scale), self.settings.normalisation
+        scale, method = self.scale, self.settings.normalisation
         references = _reference_columns(self.dataset, self.settings)
         return normalise(
             self.dataset, scale, method, dataset_rows, self.columns[columns], references
         )
+
+    def as_read(self) -> Dataset:
+        """Return the samples in use and the candidate genes, in the file's order and values."""
+        data, rows, columns = (
+            self.dataset,
+            np.sort(self.rows),
+            np.sort(self.columns[self.candidates]),
+        )
+        if (len(rows), len(columns)) == data.values.shape:
+            return data
+        values, totals = gather(data.values, rows, columns), library_sizes(data)[rows]
+        samples, genes = data.samples.iloc[rows], data.genes.iloc[columns]
+        return replace(data, values=values, samples=samples, genes=genes, totals=totals)
 
     def gene_table(self, columns: Integers) -> pd.DataFrame:
         """Return ``gene`` and ``symbol`` for some columns: the start of any table of genes."""
@@ -190,11 +211,9 @@ def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study
     keep = _filter_samples(dataset, settings, references, notes)
     settings = _with_outcome(dataset.samples, keep, settings, notes)
     if settings.outcome:
-        _drop(keep, dataset.samples[settings.outcome] == "", "with no outcome", notes)
+        drop(keep, dataset.samples[settings.outcome] == "", "with no outcome", notes)
     rows = np.argsort(dataset.samples.index.to_numpy(str))
     rows = rows[keep.to_numpy()[rows]]
-    if not len(rows):
-        raise InputError("No sample is left after the filters. Loosen or remove one of them.")
     columns = np.argsort(dataset.genes.index.to_numpy(str))
     samples, genes = dataset.samples.iloc[rows], dataset.genes.iloc[columns]
     classes: list[str] = []
@@ -245,45 +264,21 @@ def _reference_columns(dataset: Dataset, settings: StudySettings) -> Integers | 
         return None
     if not settings.reference_genes:
         raise InputError("Scaling by reference genes needs their names (--reference-genes).")
-    columns = match_genes(settings.reference_genes, dataset.genes)
-    if (columns < 0).any():
-        absent = listed(np.array(settings.reference_genes)[columns < 0])
-        raise InputError(f"The data lack the reference genes {absent}. Name others.")
-    return columns
-
-
-def _drop(keep: pd.Series, unwanted: pd.Series | Mask, reason: str, notes: list[Note]) -> None:
-    dropped = sorted(keep.index[keep & unwanted])
-    if dropped:
-        message = f"Left out {counted(len(dropped), 'sample')} {reason}."
-        notes.append(Note("dropped", message, tuple(dropped)))
-        keep[dropped] = False
+    return find_references(settings.reference_genes, dataset.genes)
 
 
 def _filter_samples(
     dataset: Dataset, settings: StudySettings, references: Integers | None, notes: list[Note]
 ) -> pd.Series:
-    samples = dataset.samples
-    keep = pd.Series(True, samples.index)
-    wanted = defaultdict(list)
-    for condition in settings.where:
-        name, equals, value = condition.partition("=")
-        if not equals:
-            raise InputError(f"The sample filter {condition!r} must read COLUMN=VALUE.")
-        column = find_column(name, samples)
-        wanted[column].append(find_name(value, samples[column], f"value of column {column!r}"))
-    for column, values in wanted.items():
-        reason = f"whose {column} is not {' or '.join(values)}"
-        _drop(keep, ~samples[column].isin(values), reason, notes)
-    _drop(keep, samples.index.isin(settings.exclude), "that you excluded", notes)
+    keep = filter_samples(dataset.samples, settings.where, settings.exclude, notes)
     empty = np.isnan(np.fmax.reduce(dataset.values, axis=1))
     if settings.normalisation == "per-million":
         empty = library_sizes(dataset) <= 0
-    _drop(keep, empty, "with no measured value", notes)
+    drop(keep, empty, "with no measured value", notes)
     if references is not None:
         least = -np.inf if settings.scale in ("log", "beta") else 0
         unscalable = ~(dataset.values[:, references] > least).all(axis=1)
-        _drop(keep, unscalable, "in which a reference gene was not detected", notes)
+        drop(keep, unscalable, "in which a reference gene was not detected", notes)
     return keep
 
 

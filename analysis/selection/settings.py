@@ -7,18 +7,12 @@ from analysis.settings import Settings, seed_setting, setting
 MAX_PANEL_GENES = 1_000
 
 
-def _methods() -> dict[str, str]:
+def method_choices() -> dict[str, str]:
+    """Return the labels of the registered methods."""
     # The registry imports scikit-learn, which profiles alone do not need.
     from analysis.selection.registry import method_labels
 
     return method_labels()
-
-
-def methods_setting(
-    default: tuple[str, ...], label: str, help: str, advanced: bool
-) -> tuple[str, ...]:
-    """Declare a setting that holds several selection methods."""
-    return setting(default, label, help, choices=_methods, advanced=advanced)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,8 +41,12 @@ class ProfileSettings(Settings):
 class PriorSettings(ProfileSettings):
     """What is known about genes before any is chosen, and the seed."""
 
-    voters: tuple[str, ...] = methods_setting(
-        ("mi", "rfe", "forest"), "Consensus voters", "The methods that vote in the consensus.", True
+    voters: tuple[str, ...] = setting(
+        ("mi", "rfe", "forest"),
+        "Consensus voters",
+        "The methods that vote in the consensus.",
+        choices=method_choices,
+        advanced=True,
     )
     require: tuple[str, ...] = setting(
         (), "Must be in", "Genes that the panel must contain.", kind="genes", advanced=True
@@ -83,7 +81,7 @@ class PriorSettings(ProfileSettings):
 class SelectionSettings(PriorSettings):
     """How a panel is chosen."""
 
-    method: str = setting("dta", "Method", "How the genes are chosen.", choices=_methods)
+    method: str = setting("dta", "Method", "How the genes are chosen.", choices=method_choices)
     size: int = setting(
         10, "Genes", "How many genes the panel holds.", minimum=1, maximum=MAX_PANEL_GENES
     )

@@ -34,7 +34,7 @@ def _counts(scores: Floats, positive: Mask) -> tuple[Floats, Integers, Integers]
 
 
 def roc_curve(scores: Floats, positive: Mask) -> pd.DataFrame:
-    """Return the corners of the ROC curve: ``false_positive_rate``, ``sensitivity``, ``threshold``."""
+    """Return the ROC's corners: ``false_positive_rate``, ``sensitivity``, ``threshold``."""
     thresholds, true, false = _counts(scores, positive)
     corner = np.ones(len(true), bool)
     corner[1:-1] = (np.diff(true, 2) != 0) | (np.diff(false, 2) != 0)

@@ -1,0 +1,93 @@
+"""The whole procedure that is validated: choose genes, train, and score other patients."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from analysis.arrays import Floats, Integers, Matrix
+from analysis.assay import Assay, design_assay
+from analysis.classifier import LinearRule, fit_rule
+from analysis.progress import checkpoint
+from analysis.selection.knowledge import Knowledge
+from analysis.selection.training import Training
+from analysis.study import Study
+from analysis.threads import thread_count, thread_map
+from analysis.validation.settings import ValidationSettings
+from analysis.validation.splits import Split
+
+T = TypeVar("T")
+
+#: Each running fold holds a copy of its training rows, so above this only two run at once.
+_LARGE_BYTES = 100e6
+
+
+class Trial(NamedTuple):
+    """The genes that one split chose for one size, and the scores of its test rows."""
+
+    panel: Integers
+    scores: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    """Selection and training as the settings describe them. ``fixed`` columns replace selection."""
+
+    study: Study
+    settings: ValidationSettings
+    knowledge: Knowledge
+    fixed: Integers | None = None
+
+    def training(self, rows: Integers) -> Training:
+        """Return the rows as a selector sees them."""
+        return Training(self.study, rows, self.knowledge)
+
+    def trials(
+        self,
+        training: Training,
+        test: Integers,
+        sizes: Sequence[int],
+        labels: Integers | None = None,
+    ) -> list[Trial]:
+        """Learn from the training rows alone and score the test rows, for each size."""
+        if self.fixed is None:
+            panels = training.panels(self.settings, sizes, labels)
+        else:
+            panels = [self.fixed[:size] for size in sizes]
+        done: dict[bytes, Trial] = {}
+        for panel in panels:
+            checkpoint()
+            if panel.tobytes() not in done:
+                rule, assay = self.fit(training.rows, panel, labels)
+                done[panel.tobytes()] = Trial(panel, rule.scores(self.inputs(test, panel, assay)))
+        return [done[panel.tobytes()] for panel in panels]
+
+    def fit(
+        self, rows: Integers, panel: Integers, labels: Integers | None = None
+    ) -> tuple[LinearRule, Assay | None]:
+        """Train the classifier on some rows and genes."""
+        settings, assay = self.settings, None
+        if settings.assay or settings.assay_references:
+            names = settings.assay_references or self.study.settings.reference_genes
+            assay = design_assay(self.study, rows, panel, names)
+        known = (self.study.labels if labels is None else labels)[rows]
+        return fit_rule(self.inputs(rows, panel, assay), known, settings.published), assay
+
+    def inputs(self, rows: Integers, columns: Integers, assay: Assay | None) -> Matrix:
+        """Return what the classifier reads."""
+        if assay is None:
+            return self.study.values[rows[:, None], columns]
+        return assay.values(self.study, rows, columns)
+
+
+def for_splits(study: Study, work: Callable[[T], list], splits: Sequence[T], label: str) -> list:
+    """Run ``work`` for each split, as many at once as the cores and the memory allow."""
+    threads = min(2, thread_count()) if study.values.nbytes > _LARGE_BYTES else None
+    return thread_map(work, splits, label, threads)
+
+
+def pooled(splits: Sequence[Split], trials: Sequence[Trial]) -> Floats:
+    """Return every sample's held-out scores, given one trial for each fold."""
+    rows = np.concatenate([split.test for split in splits])
+    return np.concatenate([trial.scores for trial in trials])[np.argsort(rows)]
