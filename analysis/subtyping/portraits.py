@@ -15,10 +15,9 @@ from analysis.subtyping.fusion import fuse
 from analysis.subtyping.geometry import principal_coordinates, standardise
 from analysis.subtyping.layers import Layer
 from analysis.subtyping.matching import Matched
-from analysis.subtyping.result import LayerResult
+from analysis.subtyping.result import LayerResult, picture_starts
 
 SHOWN_FEATURES = 24
-_PICTURE_CELLS = 600
 
 
 def patient_map(layers: Sequence[Layer], selection: Selection) -> Floats:
@@ -44,12 +43,6 @@ def similarity_picture(fused: Matrix, order: Integers) -> Matrix:
         sizes, sizes
     )
     return picture / picture.mean()
-
-
-def picture_starts(patients: int) -> Integers:
-    """Return the first patient of each row of the similarity picture."""
-    cells = min(patients, _PICTURE_CELLS)
-    return np.arange(cells) * patients // cells
 
 
 def describe_layer(

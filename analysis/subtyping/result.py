@@ -24,6 +24,7 @@ from analysis.wording import counted, listed, p_value, rate
 if TYPE_CHECKING:
     from analysis.project import Project
 
+_PICTURE_CELLS = 600
 _DESCRIPTIONS = {
     "all": "All features of each layer were standardised",
     "dta": (
@@ -211,6 +212,17 @@ class SubtypeResult(Result):
         columns = ["layer", "scale", "features", "used", "agreement", "notes"]
         return pd.DataFrame(rows, columns=columns)
 
+    def features(self) -> pd.DataFrame:
+        """Return the features that DTA or variance chose in each layer, best first."""
+        tables = [x.chosen.assign(layer=x.name, rank=x.chosen.index + 1) for x in self.layers]
+        return pd.concat(tables, ignore_index=True)[["layer", "rank", "gene", "symbol"]]
+
+    def fused_table(self) -> pd.DataFrame:
+        """Return ``sample``, then that patient's similarity to each patient."""
+        fused = pd.DataFrame(self.fused, columns=list(self.patients.index), copy=False)
+        fused.insert(0, "sample", self.patients.index, allow_duplicates=True)
+        return fused
+
     def crossed(self, column: str) -> pd.DataFrame:
         """Return counts of subtypes × the values of a clinical column."""
         return crossed(self.groups, self.patients[column])
@@ -227,8 +239,6 @@ class SubtypeResult(Result):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a command writes."""
-        fused = pd.DataFrame(self.fused, columns=list(self.patients.index), copy=False)
-        fused.insert(0, "sample", self.patients.index, allow_duplicates=True)
         crossings = [
             (column, value, name, count)
             for column in self.associations["column"]
@@ -237,13 +247,13 @@ class SubtypeResult(Result):
         ]
         return (self.survival.tables() if self.survival else {}) | {
             "subtypes": self.assignments(),
-            "fused": fused,
+            "fused": self.fused_table(),
             "metrics": self.metrics(),
             "subtype_summary": self.summary(),
             "subtype_counts": self.counts,
             "selections": self.selections,
             "layers": self.layer_table(),
-            "features": pd.concat([x.chosen.assign(layer=x.name) for x in self.layers]),
+            "features": self.features(),
             "associations": self.associations,
             "crossings": pd.DataFrame(
                 crossings, columns=["column", "value", "subtype", "patients"]
@@ -280,6 +290,12 @@ class SubtypeResult(Result):
 def display_order(labels: Integers, silhouettes: Floats) -> Integers:
     """Return the patients by subtype, the most typical first."""
     return np.lexsort((-silhouettes, labels))
+
+
+def picture_starts(patients: int) -> Integers:
+    """Return the first patient of each row of the similarity picture."""
+    cells = min(patients, _PICTURE_CELLS)
+    return np.arange(cells) * patients // cells
 
 
 def _treatment(settings: StudySettings) -> str:

@@ -41,7 +41,9 @@ def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeRes
     labels, formed = found.labels, int(found.labels.max()) + 1
     with stage("Describing the subtypes", 0.85, 0.97):
         widths = silhouettes(trial.fused, labels)
-        links = associations(pd.Series(labels, patients.index, "category"), patients)
+        links = associations(
+            pd.Series(labels, patients.index, "category"), _without_survival(patients, follow_up)
+        )
         counts = _counts_table(trial, plan)
         result = SubtypeResult(
             settings=replace(
@@ -106,6 +108,14 @@ def _follow_up(
         if settings.time or settings.event or settings.event_value or settings.covariates:
             raise
         return None, [f"Survival was not compared. {error}"]
+
+
+def _without_survival(patients: pd.DataFrame, follow_up: FollowUp | None) -> pd.DataFrame:
+    """Drop the survival columns, whose cross-tables would ignore censoring."""
+    if follow_up is None:
+        return patients
+    used = follow_up.settings
+    return patients.drop(columns=[used.time, used.event, used.last_contact], errors="ignore")
 
 
 def _trials(
