@@ -10,9 +10,15 @@ from analysis.wording import rate
 
 _TITLES = {
     "adjusted_p": "Adjusted p",
+    "auc_high": "AUC, 95% high",
+    "auc_low": "AUC, 95% low",
+    "cramers_v": "Cramér's V",
+    "false_negative_rate": "False-negative rate",
+    "false_positive_rate": "False-positive rate",
     "f1": "F1",
     "gene": "Gene id",
     "high": "95% high",
+    "label": "True class",
     "log2_fold_change": "log2 fold change",
     "logrank_chi2": "Log-rank chi-squared",
     "logrank_p": "Log-rank p",

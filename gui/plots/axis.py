@@ -63,8 +63,8 @@ class Axis:
         if self.shows_names(low, high):
             assert self.names is not None
             first, last = max(math.ceil(low), 0), min(math.floor(high), len(self.names) - 1)
-            places = np.arange(first, last + 1, max(1, math.ceil((last - first + 1) / most)))
-            return places, [str(self.names[place]) for place in places]
+            kept = range(first, last + 1, max(1, math.ceil((last - first + 1) / most)))
+            return np.array(kept, float), [str(self.names[place]) for place in kept]
         if self.names is not None:
             places = _round_values(low + 1, high + 1, most, 1)
             return places - 1, [f"{place:,.0f}" for place in places]
@@ -81,7 +81,7 @@ def _round_values(low: float, high: float, most: int, least_step: float) -> Floa
     rough = max((high - low) / most, least_step, 1e-12)
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
-    return np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+    return np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float) * step
 
 
 def _log_ticks(low: float, high: float, most: int) -> Floats:

@@ -1,5 +1,7 @@
 """Bar charts and histograms."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
@@ -10,6 +12,8 @@ from gui.plots.painting import pen
 from gui.plots.pane import Hit
 from gui.plots.picks import Picks
 from gui.theme import faded
+
+T = TypeVar("T")
 
 
 def bars(
@@ -39,10 +43,12 @@ def bars(
     roots = np.broadcast_to(np.asarray(base, float), lengths.shape)
     ends = roots + lengths
     picks = Picks.of(len(centres), genes, samples, labels)
-    order = slice(None, None, -1 if horizontal else 1)
+
+    def turned(along: T, across: T) -> tuple[T, T]:
+        return (across, along) if horizontal else (along, across)
 
     def box(index: int) -> QRectF:
-        return plot.box(*(starts[index], roots[index])[order], *(stops[index], ends[index])[order])
+        return plot.box(*turned(starts[index], roots[index]), *turned(stops[index], ends[index]))
 
     def paint(painter: QPainter) -> None:
         fill = faded(colour, opacity)
@@ -53,16 +59,16 @@ def bars(
             painter.drawRect(box(index))
 
     def probe(at: QPointF) -> Hit | None:
-        place, value = plot.values_at(at)[order]
+        place, value = turned(*plot.values_at(at))
         under = np.flatnonzero((starts <= place) & (place <= stops))
         if not len(under):
             return None
         index = int(under[0])
-        values = canvas.describe(*(centres[index], lengths[index])[order])
+        values = canvas.describe(*turned(centres[index], lengths[index]))
         beyond = abs(value - (roots[index] + ends[index]) / 2) - abs(lengths[index]) / 2
         return picks.hit(index, [name, values], distance=21 + np.tanh(beyond))
 
-    canvas.include(*(np.r_[starts, stops], np.r_[roots, ends])[order])
+    canvas.include(*turned(np.r_[starts, stops], np.r_[roots, ends]))
     canvas.legend.add(name, faded(colour, opacity))
     plot.draw(paint)
     plot.probes.append(probe)

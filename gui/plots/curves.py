@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from analysis.arrays import Floats
@@ -38,8 +38,10 @@ def curve(
     xs, ys = np.asarray(x, float), np.asarray(y, float)
     ends = [np.asarray(end, float) for end in band or ()]
     line = _stepped(xs, ys) if steps else (xs, ys)
-    if ends:
-        _shade(canvas, xs, *ends, colour, steps)
+    if not np.isfinite(ends).any():
+        ends = []
+    else:
+        _shade(canvas, xs, ends[0], ends[1], colour, steps)
 
     def paint(painter: QPainter) -> None:
         painter.strokePath(plot.path(*line), pen(colour, width, dashed))
@@ -80,6 +82,27 @@ def _shade(canvas: Canvas, x: Floats, low: Floats, high: Floats, colour: str, st
 
     canvas.include(*outline)
     canvas.plot.draw(paint)
+
+
+def intervals(
+    canvas: Canvas,
+    places: ArrayLike,
+    low: ArrayLike,
+    high: ArrayLike,
+    colour: str,
+    name: str = "",
+    *,
+    horizontal: bool = False,
+    width: float = 1.5,
+) -> None:
+    """Draw a bar from a low to a high value at each place."""
+    along, ends = np.repeat(np.asarray(places, float), 2), np.column_stack((low, high)).ravel()
+    x, y = (ends, along) if horizontal else (along, ends)
+    outline = pen(colour, width)
+    outline.setCapStyle(Qt.PenCapStyle.FlatCap)
+    canvas.include(x, y)
+    canvas.legend.add(name, colour)
+    canvas.plot.draw(lambda painter: painter.strokePath(canvas.plot.path(x, y, "pairs"), outline))
 
 
 def guide(

@@ -14,7 +14,8 @@ from resources import program_version
 
 #: Everything is laid out in screen pixels, of which an inch of paper holds this many.
 PIXELS_PER_INCH = 96
-_PNG_DENSITY = 3
+#: Enough for 300 dots per inch in a journal's column, and quick to compress.
+_PNG_DOTS = 2_200_000
 _TITLE_HEIGHT = 30
 
 
@@ -73,9 +74,10 @@ def figure_bytes(
         with QPainter(writer) as painter:
             paint(painter)
     else:
-        image = blank_image(size, _PNG_DENSITY, theme.paper)
+        density = (_PNG_DOTS / (size.width() * size.height())) ** 0.5
+        image = blank_image(size, density, theme.paper)
         with QPainter(image) as painter:
-            painter.scale(_PNG_DENSITY, _PNG_DENSITY)
+            painter.scale(density, density)
             paint(painter)
         # For PNG, "quality" trades size for time only, and the window must not wait.
         image.save(buffer, "PNG", 80)  # type: ignore[call-overload]

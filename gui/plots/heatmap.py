@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QPainter, QPen
 
+from analysis.arrays import Floats
 from gui.plots.axis import Axis
 from gui.plots.canvas import Canvas
 from gui.plots.interaction import ZOOM_HINT
@@ -20,8 +21,12 @@ from gui.plots.picks import Picks
 
 #: Paper holds this many cells in the length of one screen pixel.
 _PRINT_DENSITY = 3
+#: Compressing more cells than this into a PDF would hold up the window.
+_PRINT_CELLS = 250_000
 #: A heatmap with more rows or columns than this may have to leave some out.
 _ALWAYS_WHOLE = 100
+#: The corners of a join's bracket, as the two ends of each of its three lines.
+_BRACKET = [0, 1, 1, 2, 2, 3]
 
 
 @dataclass(frozen=True)
@@ -97,11 +102,12 @@ class _Image(pg.ImageItem):
         self._canvas, self._values, self._scale = canvas, values, scale
         self._shown: tuple[slice, ...] = ()
         colours = pg.ColorMap(None, scale.stops).getLookupTable(nPts=255, alpha=False)
-        missing = QColor(canvas.theme.border).getRgb()[:3]
+        missing = list(bytes.fromhex(canvas.theme.border[1:]))
         self.setLookupTable(np.vstack((colours, missing)).astype(np.uint8))
 
     def follow_zoom(self) -> None:
-        rows, columns = shown = self._in_view(1), self._in_view(0)
+        across, down = self._room()
+        rows, columns = shown = self._in_view(1, down), self._in_view(0, across)
         if shown == self._shown or not self._values.size:
             return
         self._shown = shown
@@ -112,12 +118,19 @@ class _Image(pg.ImageItem):
         height, width = np.multiply(codes.shape, (rows.step, columns.step))
         self.setRect(QRectF(columns.start - 0.5, rows.start - 0.5, width, height))
 
-    def _in_view(self, direction: int) -> slice:
-        canvas, count = self._canvas, self._values.shape[1 - direction]
-        low, high = canvas.plot.viewRange()[direction]
-        density = _PRINT_DENSITY if canvas.on_paper else canvas.devicePixelRatioF()
-        pixels = density * (canvas.plot.height() if direction else canvas.plot.width())
-        step = max(1, math.ceil((high - low) / max(pixels, _ALWAYS_WHOLE)))
+    def _room(self) -> Floats:
+        """Return how many columns and rows can be shown."""
+        canvas = self._canvas
+        pixels = np.array([canvas.plot.width(), canvas.plot.height()])
+        if not canvas.on_paper:
+            return pixels * canvas.devicePixelRatioF()
+        wanted = np.minimum(pixels * _PRINT_DENSITY, self._values.shape[::-1])
+        return wanted * min(1, math.sqrt(_PRINT_CELLS / max(wanted.prod(), 1)))
+
+    def _in_view(self, direction: int, room: float) -> slice:
+        count = self._values.shape[1 - direction]
+        low, high = self._canvas.plot.viewRange()[direction]
+        step = max(1, math.ceil(round(high - low) / max(room, _ALWAYS_WHOLE)))
         # Starting on a multiple of the step keeps the same cells in view during a drag.
         start = max(0, math.floor(low + 0.5)) // step * step
         return slice(start, min(count, math.ceil(high + 0.5)), step)
@@ -137,7 +150,7 @@ class _Image(pg.ImageItem):
 def class_bar(canvas: Canvas, side: Side, codes: ArrayLike, classes: Sequence[str]) -> None:
     """Colour the rows or the columns by class, along one side. ``codes`` index ``classes``."""
     pane, groups = canvas.strip(side, 12), np.asarray(codes)
-    order = slice(None, None, -1 if side in ("left", "right") else 1)
+    upright = side in ("left", "right")
     near, far = (0.2, 1) if side in ("top", "right") else (0, 0.8)
     starts = np.flatnonzero(np.r_[True, groups[1:] != groups[:-1]])
     runs = list(
@@ -147,10 +160,11 @@ def class_bar(canvas: Canvas, side: Side, codes: ArrayLike, classes: Sequence[st
 
     def paint(painter: QPainter) -> None:
         for start, stop, code in runs:
-            painter.fillRect(pane.box(*(start, near)[order], *(stop, far)[order]), colours[code])
+            box = pane.box(near, start, far, stop) if upright else pane.box(start, near, stop, far)
+            painter.fillRect(box, colours[code])
 
     def probe(at: QPointF) -> Hit:
-        place = round(pane.values_at(at)[order][0])
+        place = round(pane.values_at(at)[upright])
         return Hit(classes[groups[min(max(place, 0), len(groups) - 1)]])
 
     for name, colour in zip(classes, colours, strict=True):
@@ -167,14 +181,14 @@ def dendrogram(canvas: Canvas, side: Side, places: ArrayLike, heights: ArrayLike
     corners, levels = np.asarray(places, float), np.asarray(heights, float)
     if not corners.size:
         return
-    pane, gaps = canvas.strip(side, 44), np.full((len(corners), 1), np.nan)
-    along = np.hstack((corners, gaps)).ravel()
-    away = np.hstack((0.04 + 0.92 * levels / (levels.max() or 1), gaps)).ravel()
-    line = (along, away) if side == "top" else (away, along)
+    pane = canvas.strip(side, 44)
+    along, away = corners[:, _BRACKET], 0.04 + 0.92 * levels[:, _BRACKET] / (levels.max() or 1)
+    x, y = (along, away) if side == "top" else (away, along)
 
     def paint(painter: QPainter) -> None:
-        outline = pen(canvas.theme.muted, 0.8)
-        outline.setCosmetic(not canvas.on_paper)  # Thousands of joins then take milliseconds.
-        painter.strokePath(pane.path(*line), outline)
+        ends = np.stack((pane.pixels(x, 0), pane.pixels(y, 1)), axis=-1).reshape(-1, 4)
+        # One path of thousands of joins would take the better part of a second to stroke.
+        painter.setPen(QPen(QColor(canvas.theme.muted), 0.8))
+        painter.drawLines([QLineF(*line) for line in ends.tolist()])
 
     pane.draw(paint)

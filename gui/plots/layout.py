@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import pyqtgraph as pg
+import shiboken6
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -38,7 +39,7 @@ class Layout:
         """Drop every item, and begin again with a plot and its legend."""
         for item in self._items:
             self._scene.removeItem(item)
-            item.deleteLater()
+            shiboken6.delete(item)
         self._plot, self._legend, self._edges, self._items = plot, legend, [], []
         self._add(plot, legend)
 

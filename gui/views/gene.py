@@ -18,7 +18,7 @@ def gene_blocks(values: GeneValues, gene: str) -> list[Figure]:
     if len(values.classes) > 1:
         points, area, direction = values.roc(values.genes[column])
         caption = f"It is {direction}. This is measured on all samples, not on held-out ones."
-        draw = partial(draw_roc, {f"{symbol}: AUC {rate(area)}": points})
+        draw = partial(draw_roc, {0: (f"{symbol}: AUC {rate(area)}", points)})
         figures.append(Figure(f"{symbol} as a test by itself", draw, caption))
     return figures
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.overview import MAP_GENES, Overview
-from gui.content import Figure, Section, Table
+from gui.content import Block, Figure, Section, Table
 from gui.plots.axis import Axis
 from gui.plots.canvas import Canvas
 from gui.plots.points import class_scatter, label_points, scatter
@@ -17,7 +17,7 @@ def sections(result: Overview) -> list[Section]:
     samples = result.samples.dropna(axis=1, how="all")
     marked = samples[samples.outlier | samples.excluded]
     counted = "library_size" in samples
-    blocks = [
+    blocks: list[Block] = [
         Figure(
             "Map of the samples",
             partial(_draw_map, result),
@@ -37,9 +37,8 @@ def sections(result: Overview) -> list[Section]:
 
 
 def _draw_map(result: Overview, canvas: Canvas) -> None:
-    canvas.axes(
-        *(f"PC{n} ({share:.0%} of variance)" for n, share in enumerate(result.explained, 1))
-    )
+    first, second = result.explained
+    canvas.axes(f"PC1 ({first:.0%} of variance)", f"PC2 ({second:.0%} of variance)")
     _draw_samples(canvas, result, result.samples, "pc1", "pc2")
 
 
@@ -62,10 +61,21 @@ def _draw_samples(canvas: Canvas, result: Overview, samples: pd.DataFrame, x: st
     kept, excluded = samples[~samples.excluded], samples[samples.excluded]
     outlying = kept[kept.outlier]
     class_scatter(canvas, kept, x, y, result.study.classes)
-    for rows, name, symbol, size in (
-        (outlying, "outlying", "diamond", 14),
-        (excluded, "excluded", "cross", 8),
-    ):
-        ids = rows["sample"]
-        scatter(canvas, rows[x], rows[y], theme.ink, name, samples=ids, symbol=symbol, size=size)
+    mark = partial(scatter, canvas, colour=theme.ink)
+    mark(
+        outlying[x],
+        outlying[y],
+        name="outlying",
+        samples=outlying["sample"],
+        symbol="diamond",
+        size=14,
+    )
+    mark(
+        excluded[x],
+        excluded[y],
+        name="excluded",
+        samples=excluded["sample"],
+        symbol="cross",
+        size=8,
+    )
     label_points(canvas, outlying[x][:4], outlying[y][:4], list(outlying["sample"][:4]))

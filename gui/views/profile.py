@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.profiles import Profiles
 from analysis.wording import counted
-from gui.content import Figure, Focused, Section, Table, Text
+from gui.content import Block, Figure, Focused, Section, Table, Text
 from gui.plots.axis import Axis
 from gui.plots.bars import bars
 from gui.plots.canvas import Canvas
@@ -22,7 +22,7 @@ _CURVE_POINTS = 400
 
 def sections(result: Profiles) -> list[Section]:
     """Return a section by patient and a section by gene."""
-    by_patient = [
+    by_patient: list[Block] = [
         Figure(
             "Perturbed genes in each sample",
             partial(_draw_heatmap, result),
@@ -39,7 +39,7 @@ def sections(result: Profiles) -> list[Section]:
         ),
         Table("Samples", result.samples, report_rows=0),
     ]
-    by_gene = [
+    by_gene: list[Block] = [
         Figure("Most often perturbed genes", partial(_draw_top_genes, result)),
         Figure(
             "Share of cases, for every gene",

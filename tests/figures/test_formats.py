@@ -34,7 +34,7 @@ def test_a_printed_number_is_close_and_never_a_false_zero(value):
 
 
 def test_titles_are_words_and_the_users_own_are_kept():
-    names = ["balanced_accuracy", "auc_low", "adjusted_p", "TCGA_05_a", "my column"]
-    titles = ["Balanced accuracy", "AUC low", "Adjusted p", "TCGA_05_a", "my column"]
+    names = ["balanced_accuracy", "mean_auc", "adjusted_p", "TCGA_05_a", "my column"]
+    titles = ["Balanced accuracy", "Mean AUC", "Adjusted p", "TCGA_05_a", "my column"]
     assert list(map(column_title, names)) == titles
-    assert cell_text("false_positive_rate", "metric") == "False positive rate"
+    assert cell_text("false_positive_rate", "metric") == "False-positive rate"
