@@ -57,7 +57,7 @@ def go_sets() -> GeneSets:
             ),
             (len(names), len(genes)),
         )
-        source = f"GO Biological Process (release {stored['release']})"
+        source = f"GO Biological Process, release {stored['release']}"
     return GeneSets(source, names, ids, genes, members)
 
 

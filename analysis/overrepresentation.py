@@ -90,7 +90,7 @@ class Background:
         self._members, self._sizes = members[self._tested], sizes[self._tested]
         if not len(self._tested):
             raise InputError(
-                f"No set of {sets.source} holds {low:,} to {high:,} of the measured genes "
+                f"No set (of {sets.source}) holds {low:,} to {high:,} of the measured genes "
                 f"({listed(self.genes.index, 3)}). The sets name genes such as "
                 f"{listed(sets.genes[:3])}. Add a gene table that gives symbols (--genes), choose "
                 "other sets (--sets), or widen the limits on set size."

@@ -98,6 +98,11 @@ def deseq2_in_process(counts: Matrix, groups: Groups, fdr: float, notes: list[st
         notes.append("The counts are fractional estimates, and were rounded for DESeq2.")
     with stage("Running DESeq2"):
         table = in_process(deseq2_table, whole[:, complete], groups.labels, groups.blocks, fdr)
+    if table["statistic"].isna().all():
+        raise InputError(
+            "DESeq2 found no variation between replicates beyond that of counting, so it cannot "
+            "estimate dispersions. Check that the samples are not copies, or use limma."
+        )
     if outliers := (table["p_value"].isna() & table["statistic"].notna()).sum():
         notes.append(f"DESeq2 gives no p-value to {counted(outliers, 'gene')} with an outlier.")
     if weak := (table["adjusted_p"].isna() & table["p_value"].notna()).sum():

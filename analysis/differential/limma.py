@@ -69,9 +69,9 @@ def gene_runs(values: Matrix) -> list[slice]:
     return blocks(values.shape[1], min(len(values), CACHE_CELLS // 64), CACHE_CELLS)
 
 
-def fit_genes(values: Matrix, design: Design) -> Fit:
-    """Fit every column of samples × genes by least squares."""
-    return Fit.joined(thread_map(lambda run: design.fit(values[:, run])[0], gene_runs(values)))
+def fit_genes(values: Matrix, design: Design, rows: Integers | slice = slice(None)) -> Fit:
+    """Fit every column of samples × genes by least squares, on the rows that the design describes."""
+    return Fit.joined(thread_map(lambda run: design.fit(values[rows, run])[0], gene_runs(values)))
 
 
 def moderate(fit: Fit, with_constant: bool = False) -> Moderated:

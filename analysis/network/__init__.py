@@ -1,0 +1,1 @@
+"""The consensus gene network of Rana et al. (2021)."""
