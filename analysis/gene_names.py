@@ -18,18 +18,20 @@ _JOINED = re.compile(r"[|_: ]+")
 _ABSENT, _SEVERAL = -1, -2
 
 
-def annotate(ids: Iterable[str], given: pd.DataFrame | None = None) -> pd.DataFrame:
+def annotate(
+    ids: Iterable[str], given: pd.DataFrame | None = None, *, are_probes: bool = False
+) -> pd.DataFrame:
     """Return the table that ``Dataset.genes`` describes.
 
     ``given`` is what the user's files say, row for row: any of ``ID_COLUMNS`` and further columns.
     Its gene types win over the bundled ones, and its symbols are brought up to date. Ids that are
-    whole numbers count as Entrez ids unless ``given`` has a column ``entrez``.
+    whole numbers count as Entrez ids if most are known as such, unless they ``are_probes``.
     """
     index = pd.Index(list(ids), name="gene", dtype=object)
     given = pd.DataFrame(index=index) if given is None else given
     known = registry()
     own, types, ensembl, entrez = (_column(given, name) for name in ID_COLUMNS)
-    numbered = "entrez" not in given and _are_entrez_ids(index, own)
+    numbered = not are_probes and _are_entrez_ids(index, own)
     names, by_id = [], []
     for at, gene in enumerate(index):
         name, its_ensembl, its_entrez = _split_id(gene, numbered)

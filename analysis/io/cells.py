@@ -1,0 +1,216 @@
+"""Read the body of a large table, block by block on all cores, at any shape.
+
+Each block becomes one flat Arrow array of cells, so a million columns cost no more than a
+million rows.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analysis.arrays import Integers, Matrix, blocks
+from analysis.errors import InputError
+from analysis.io.delimited import COMMENT_MARKS, clean, split_rows
+from analysis.io.files import TextReader, cut_off
+from analysis.io.headers import Row, extent
+from analysis.io.layout import Layout
+from analysis.io.limits import check_size
+from analysis.io.numbers import AmbiguousNumber, NotANumber, decimal_mark, read_numbers
+from analysis.io.pipeline import in_order
+from analysis.io.vocabulary import OUTCOME_ROWS
+from analysis.progress import report, stage
+from analysis.threads import thread_map
+
+_BLOCK_CHARACTERS = 2 << 20
+#: Memory returns to the system only in large pieces, so blocks are gathered into such slabs.
+_SLAB_CELLS = 10 << 20
+
+
+@dataclass(frozen=True)
+class Body:
+    """Some rows of a table: numbers, text by column, and the rows that held no measurements."""
+
+    values: Matrix
+    texts: dict[int, pa.Array]
+    lines: Integers
+    annotation_rows: list[list[str]]
+    remarks: list[str]
+
+
+def read_body(layout: Layout) -> Body:
+    """Read all rows. ``values`` comes back as samples × genes."""
+    parts: list[Body] = []
+    slabs: list[Matrix] = []
+    waiting: list[Matrix] = []
+    with stage(end=0.9), layout.head.file.text() as reader:
+        reader.skip_to(layout.first_line)
+        for part in in_order(_BlockParser(layout), _blocks(reader, layout)):
+            waiting.append(part.values)
+            parts.append(Body(**{**vars(part), "values": np.empty((0, 0), np.float32)}))
+            if sum(values.size for values in waiting) > _SLAB_CELLS:
+                slabs.append(np.concatenate(waiting))
+                waiting.clear()
+    with stage(start=0.9):
+        values = _assemble([*slabs, *waiting], layout.genes_in_rows)
+    return Body(
+        values,
+        {at: pa.concat_arrays([part.texts[at] for part in parts]) for at in parts[0].texts},
+        np.concatenate([part.lines for part in parts]),
+        [row for part in parts for row in part.annotation_rows],
+        [remark for part in parts for remark in part.remarks],
+    )
+
+
+def _assemble(slabs: list[Matrix], transposed: bool) -> Matrix:
+    starts, width = np.cumsum([0, *map(len, slabs)]), slabs[0].shape[1]
+    result = np.empty((width, starts[-1]) if transposed else (starts[-1], width), np.float32)
+    target = result.T if transposed else result
+
+    def place(at: int) -> None:
+        slab = slabs[at]
+        for rows in blocks(len(slab), min(width, 1024), 1 << 17):
+            target[starts[at] : starts[at + 1]][rows] = slab[rows]
+
+    if len(slabs) == 1:
+        place(0)
+    else:
+        thread_map(place, range(len(slabs)))
+    return result
+
+
+@dataclass(frozen=True)
+class _Block:
+    text: str
+    lines: pa.Array
+    first_line: int
+
+
+def _blocks(reader: TextReader, layout: Layout) -> Iterator[_Block]:
+    while text := reader.block(_BLOCK_CHARACTERS):
+        data = np.frombuffer(text.encode(), np.uint8)
+        ends = np.flatnonzero(data[:-1] == ord("\n")) + 1
+        offsets = np.concatenate([[0], ends, [len(data)]]).astype(np.int32)
+        lines = pa.StringArray.from_buffers(len(ends) + 1, *map(pa.py_buffer, (offsets, data)))
+        block = _Block(text, lines, reader.rows + 1)
+        reader.rows += len(lines)
+        # Rows differ in length, and far more in how well they compress.
+        expected = reader.rows / reader.fraction / (4 if reader.compressed else 1.25)
+        shape = len(layout.numbers), max(reader.rows - layout.first_line, expected)
+        check_size(layout.head.file.label, *(shape if layout.genes_in_rows else shape[::-1]))
+        report(reader.fraction)
+        yield block
+
+
+class _BlockParser:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.label, self.delimiter = layout.head.file.label, layout.head.delimiter
+        self.width = layout.width
+        self.numbers = np.array(layout.numbers)
+        self.is_number = np.isin(np.arange(self.width), self.numbers)
+
+    def __call__(self, block: _Block) -> Body:
+        split = pc.split_pattern(pc.ascii_rtrim(block.lines, "\n"), self.delimiter)
+        remarks: list[str] = []
+        regular = (np.diff(split.offsets.to_numpy()) == self.width).all()
+        if regular:
+            cells, lines = split.values, block.first_line + np.arange(len(split))
+        else:
+            cells, lines = self._split_with_care(block, remarks)
+        starts = np.arange(len(lines)) * self.width
+
+        def column(at: int) -> pa.Array:
+            text = cells.take(starts + at)
+            return _unquoted(text) if regular and '"' in block.text else text
+
+        texts = {at: column(at) for at in self.layout.texts}
+        keep = np.ones(len(lines), bool)
+        if self.layout.genes_in_rows and len(self.numbers) > 1:
+            names = pc.ascii_lower(texts[self.layout.texts[0]])
+            keep = ~pc.is_in(names, pa.array(OUTCOME_ROWS)).to_numpy(zero_copy_only=False)
+        others = [
+            [clean(cell) for cell in _unquoted(cells[start : start + self.width]).to_pylist()]
+            for start in starts[~keep]
+        ]
+        values = self._numbers(block, cells, lines, np.outer(keep, self.is_number).ravel())
+        if not keep.all():
+            values, lines = values[keep], lines[keep]
+            texts = {at: text.filter(keep) for at, text in texts.items()}
+        return Body(values, texts, lines, others, remarks)
+
+    def _numbers(self, block: _Block, cells: pa.Array, lines: Integers, wanted: Integers) -> Matrix:
+        try:
+            decimal = self.layout.decimal or self._decimal_mark(block, cells, wanted)
+            values = read_numbers(cells, wanted.astype(bool, copy=False), decimal)
+        except AmbiguousNumber as error:
+            texts = [clean(cell).strip('"') for cell in cells.to_pylist()]
+            place = self._place(cells, lines, texts.index(error.text))
+            raise InputError(
+                f"{place}: {error.text!r} could be a decimal or a number in the thousands. Save "
+                "the table without thousands separators."
+            ) from None
+        except NotANumber as error:
+            raise InputError(
+                f"{self._place(cells, lines, error.position)}: "
+                f"{cells[error.position].as_py()[:60]!r} is not a number. Correct the cell, or "
+                "leave it empty if the value is missing."
+            ) from None
+        table = values.reshape(len(lines), self.width)
+        first, last = self.numbers[[0, -1]]
+        if last - first + 1 == len(self.numbers) > self.width // 2:
+            return table[:, first : last + 1]
+        return table.take(self.numbers, axis=1)
+
+    def _decimal_mark(self, block: _Block, cells: pa.Array, wanted: Integers) -> str:
+        """Decide for a table whose first rows did not show the mark."""
+        if self.delimiter != ";" and ('"' if self.delimiter == "," else ",") not in block.text:
+            return "."
+        distinct = pc.unique(cells.filter(wanted)).to_pylist()
+        return decimal_mark((clean(cell).strip('"') for cell in distinct), self.delimiter) or "."
+
+    def _place(self, cells: pa.Array, lines: Integers, position: int) -> str:
+        row, at = divmod(position, self.width)
+        ids = [cells[row * self.width + at].as_py().strip(' "') for at in self.layout.texts[:1]]
+        named = f" ({ids[0]})" if any(ids) else ""
+        return f"{self.label}, row {lines[row]}{named}, column {self._name(at)}"
+
+    def _name(self, at: int) -> str:
+        names = self.layout.names
+        return repr(names[at]) if at < len(names) and names[at] else str(at + 1)
+
+    def _split_with_care(self, block: _Block, remarks: list[str]) -> tuple[pa.Array, Integers]:
+        """Split lines that are empty, uneven, or hold the delimiter inside quotation marks."""
+        cells, lines = [], []
+        for row in split_rows(block.text, self.delimiter, block.first_line):
+            first = row.cells[0]
+            is_remark = first.startswith(COMMENT_MARKS) or (" " in first and extent(row.cells) == 1)
+            if len(row.cells) < self.width and is_remark:
+                remarks.append(first)
+                continue
+            self._check_length(row)
+            cells += row.cells[: self.width] + [""] * (self.width - len(row.cells))
+            lines.append(row.line)
+        return pa.array(cells, pa.string()), np.array(lines, np.intp)
+
+    def _check_length(self, row: Row) -> None:
+        place = f"{self.label}, row {row.line} ({row.cells[0][:60]})"
+        needed = self.numbers[-1] + 1
+        if len(row.cells) < needed:
+            raise cut_off(
+                f"{place}, column {self._name(len(row.cells))}",
+                f"the row ends after {len(row.cells):,} of {needed:,} cells",
+            )
+        if extent(row.cells) > self.width:
+            raise InputError(
+                f"{place}, column {self.width + 1}: the row has {extent(row.cells):,} cells, but "
+                f"the table has {self.width:,} columns. Remove the extra cells, or put quotation "
+                f"marks round a cell that holds the separator {self.delimiter!r}."
+            )
+
+
+def _unquoted(cells: pa.Array) -> pa.Array:
+    bare = pc.replace_substring_regex(cells, r'^\s*"(.*)"\s*$', r"\1")
+    return pc.replace_substring(bare, '""', '"')

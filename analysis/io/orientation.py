@@ -1,0 +1,63 @@
+"""Tell whether a table has its genes in rows or in columns."""
+
+from collections.abc import Set
+from typing import Literal
+
+from analysis.io.headers import Header
+from analysis.io.limits import MAX_SAMPLES
+from analysis.io.vocabulary import (
+    is_clinical,
+    is_gene,
+    is_sample,
+    names_genes,
+    names_patients,
+    names_samples,
+    share,
+)
+from analysis.sample_ids import patient_key
+
+Orientation = Literal["auto", "genes-in-rows", "genes-in-columns"]
+ORIENTATIONS = {
+    "auto": "automatic",
+    "genes-in-rows": "genes in rows",
+    "genes-in-columns": "genes in columns",
+}
+
+_CLEAR_LEAD = 0.3
+_MANY_GENES = 1_000
+
+
+def has_genes_in_rows(
+    data: Header,
+    id_column: int | None,
+    length: float,
+    orientation: Orientation,
+    known_samples: Set[str],
+) -> bool:
+    """Weigh the names along both edges, then the headings, and last the shape."""
+    if orientation != "auto":
+        return {"genes-in-rows": True, "genes-in-columns": False}[orientation]
+    top = [name for at, name in enumerate(data.names) if at != id_column]
+    side = [] if id_column is None else data.column(id_column)
+    corner = "" if id_column is None else data.names[id_column]
+    if not any(top):
+        return True
+
+    def is_known(name: str) -> bool:
+        return patient_key(name) in known_samples
+
+    for lead in (
+        share(side, is_gene) - share(top, is_gene),
+        share(top, is_known) - share(side, is_known),
+        share(top, is_sample) - share(side, is_sample),
+    ):
+        if abs(lead) > _CLEAR_LEAD:
+            return lead > 0
+    if names_genes(corner):
+        return True
+    if len(top) > MAX_SAMPLES or any(map(is_clinical, top[:30] + top[-30:])):
+        return False
+    if names_samples(corner) or names_patients(corner):
+        # Xena heads its column of genes "sample".
+        return length > max(len(top), _MANY_GENES)
+    return len(top) < max(2 * length, 100)

@@ -1,0 +1,206 @@
+"""Open expression data with its sample and gene tables, from files or from data frames."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Mask
+from analysis.dataset import Dataset
+from analysis.errors import InputError
+from analysis.io import gdc
+from analysis.io.containers import files_in
+from analysis.io.downloads import Download, choose_download, tables_among
+from analysis.io.files import InputFile, checksums, stem
+from analysis.io.frames import gene_table_of_frame, matrix_of_frame, sample_table_of_frame
+from analysis.io.gene_tables import GeneTable, read_gene_table, unused_table
+from analysis.io.joining import join_tables
+from analysis.io.matrices import is_single_sample, read_expression
+from analysis.io.merging import merge_cohorts
+from analysis.io.orientation import ORIENTATIONS, Orientation
+from analysis.io.sample_tables import SampleTable, read_sample_table
+from analysis.io.sorting import Kind
+from analysis.io.table_keys import key_columns
+from analysis.io.tidying import tidy
+from analysis.progress import stage, steps
+from analysis.sample_ids import match_samples, patient_key
+from analysis.wording import listed
+
+Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
+
+
+def read_dataset(
+    expression: Paths,
+    samples: Paths | None = None,
+    genes: Paths | None = None,
+    *,
+    sheet: str | None = None,
+    orientation: Orientation = "auto",
+    keep_unlisted: bool = False,
+) -> Dataset:
+    """Read expression data in any layout of ``docs/file-formats.md``.
+
+    Parameters
+    ----------
+    expression
+        A file, archive or download folder. Several are merged as cohorts on their shared genes.
+    samples, genes
+        Sample or clinical tables, and gene or platform tables.
+    sheet
+        The sheet of a workbook that holds the expression values, if not the first that has any.
+    orientation
+        ``genes-in-rows`` or ``genes-in-columns``, should ``auto`` be wrong.
+    keep_unlisted
+        Keep the samples that no sample table lists, with blank annotations.
+    """
+    if orientation not in ORIENTATIONS:
+        raise InputError(f"The orientation must be one of {listed(ORIENTATIONS)}.")
+    with ExitStack() as stack:
+        with stage("Looking at the files", 0, 0.05):
+            downloads = _downloads(_paths(expression), sheet, stack)
+            sample_files = _table_files(samples, "samples", stack)
+            gene_files = _table_files(genes, "genes", stack)
+            found_samples = _others(
+                [f for d in downloads.values() for f in d.samples], sample_files
+            )
+            found_genes = _others([f for d in downloads.values() for f in d.genes], gene_files)
+        files = [file for download in downloads.values() for file in download.expression]
+        every_file = (*files, *found_samples, *sample_files, *found_genes, *gene_files)
+        sources = stack.enter_context(checksums(file.path for file in every_file))
+        with stage("Reading the tables", 0.05, 0.1):
+            tables = [
+                read_sample_table(f, optional=f in found_samples)
+                for f in (*found_samples, *sample_files)
+            ]
+            gene_tables = [
+                read_gene_table(f, optional=f in found_genes) for f in (*found_genes, *gene_files)
+            ]
+        with stage(start=0.1, end=0.95):
+            dataset, self_described = _read_cohorts(downloads, tables, gene_tables, orientation)
+        if any(note.message == gdc.NAMED_BY_SHEET for note in dataset.notes):
+            tables = [t for t in tables if not gdc.is_sample_sheet(list(t.frame.columns))]
+        with stage("Matching the samples", 0.95):
+            dataset = join_tables(dataset, tables, self_described | keep_unlisted)
+        simulated = any(file.path.name.lower().startswith("simulated") for file in files)
+        return replace(dataset, sources=sources(), simulated=dataset.simulated or simulated)
+
+
+def read_samples(paths: Paths) -> list[SampleTable]:
+    """Read sample tables once, to join them onto several datasets."""
+    with ExitStack() as stack:
+        return [read_sample_table(file) for file in _table_files(paths, "samples", stack)]
+
+
+def join_samples(
+    dataset: Dataset,
+    samples: Paths | pd.DataFrame | Sequence[SampleTable],
+    *,
+    keep_unlisted: bool = False,
+) -> Dataset:
+    """Add sample tables to an open dataset: files, a data frame, or what ``read_samples`` gave.
+
+    Samples that the tables do not list are left out, or with ``keep_unlisted`` stay blank.
+    """
+    if isinstance(samples, pd.DataFrame):
+        return join_tables(dataset, [sample_table_of_frame(samples)], keep_unlisted)
+    items = [samples] if isinstance(samples, str | PathLike) else samples
+    tables = [item for item in items if isinstance(item, SampleTable)]
+    paths = [item for item in items if not isinstance(item, SampleTable)]
+    with ExitStack() as stack:
+        files = _table_files(paths, "samples", stack)
+        sources = stack.enter_context(checksums(file.path for file in files))
+        joined = join_tables(dataset, [*tables, *map(read_sample_table, files)], keep_unlisted)
+        return replace(joined, sources=tuple(dict.fromkeys([*dataset.sources, *sources()])))
+
+
+def dataset_from_frames(
+    expression: pd.DataFrame, samples: pd.DataFrame | None = None, genes: pd.DataFrame | None = None
+) -> Dataset:
+    """Make a dataset of a samples × genes frame, and of tables with ids in the index or a column."""
+    gene_tables = [] if genes is None else [gene_table_of_frame(genes)]
+    used: set[str] = set()
+    dataset = tidy(matrix_of_frame(expression), gene_tables, used)
+    _require_used(gene_tables, used, dataset)
+    return join_tables(dataset, [] if samples is None else [sample_table_of_frame(samples)])
+
+
+def _paths(paths: Paths | None) -> list[Path]:
+    items = [paths] if isinstance(paths, str | PathLike) else paths or []
+    return [Path(item) for item in items]
+
+
+def _table_files(paths: Paths | None, kind: Kind, stack: ExitStack) -> list[InputFile]:
+    return [f for path in _paths(paths) for f in tables_among(files_in(path, stack), kind, path)]
+
+
+def _others(found: list[InputFile], given: list[InputFile]) -> list[InputFile]:
+    """Return the tables found in downloads that the user did not also name."""
+    named = {(file.path.resolve(), file.label) for file in given}
+    return [file for file in found if (file.path.resolve(), file.label) not in named]
+
+
+def _downloads(paths: list[Path], sheet: str | None, stack: ExitStack) -> dict[str, Download]:
+    """Return each cohort's files by its name. Loose files of one sample each are one cohort."""
+    if not paths:
+        raise InputError("No expression file was given. Choose a matrix or a download folder.")
+    downloads = [choose_download(files_in(path, stack), path, sheet) for path in steps(paths)]
+    if len(paths) > 1 and all(len(download.expression) == 1 for download in downloads):
+        files = [download.expression[0] for download in downloads]
+        if all(map(is_single_sample, files)):
+            return {"": Download(files, [file for each in downloads for file in each.samples])}
+    for names in (
+        [stem(path.absolute().name) for path in paths],
+        [path.absolute().parent.name for path in paths],
+        [f"{stem(path.name)} {number}" for number, path in enumerate(paths, 1)],
+    ):
+        if len(set(names)) == len(names):
+            break
+    return dict(zip(names, downloads, strict=True))
+
+
+def _read_cohorts(
+    downloads: dict[str, Download],
+    tables: list[SampleTable],
+    gene_tables: list[GeneTable],
+    orientation: Orientation,
+) -> tuple[Dataset, Mask]:
+    """Return the merged cohorts, and which samples need no row in the sample tables."""
+    sheets = [table.frame for table in tables if gdc.is_sample_sheet(list(table.frame.columns))]
+    sample_sheet = pd.concat(sheets).fillna("") if sheets else None
+    listed_ids = list(dict.fromkeys(name for table in tables for name in _ids_of(table)))
+    known = set(map(patient_key, listed_ids))
+    cohorts, used = [], set[str]()
+    for download in steps(list(downloads.values())):
+        files = download.expression
+        with stage(f"Reading {files[0].label if len(files) == 1 else 'the files'}", 0, 0.9):
+            raw = read_expression(files, orientation, known, sample_sheet)
+        with stage("Naming the genes", 0.9):
+            raw.notes += download.notes
+            cohorts.append(tidy(raw, gene_tables, used))
+    _require_used(gene_tables, used, cohorts[0])
+
+    def describes_itself(cohort: Dataset) -> bool:
+        if "File Name" in cohort.samples:
+            return True
+        is_annotated = len(cohorts) > 1 and len(cohort.samples.columns) > 0
+        return (
+            is_annotated and match_samples(cohort.samples.index, listed_ids, shared=True).max() < 0
+        )
+
+    described = np.repeat([*map(describes_itself, cohorts)], [len(c.samples) for c in cohorts])
+    return cohorts[0] if len(cohorts) == 1 else merge_cohorts(cohorts, list(downloads)), described
+
+
+def _ids_of(table: SampleTable) -> list[str]:
+    columns = next(filter(None, key_columns(table.frame)), [0])
+    return [] if table.by_position else table.frame.iloc[:, columns[0]].tolist()
+
+
+def _require_used(tables: list[GeneTable], used: set[str], dataset: Dataset) -> None:
+    for table in tables:
+        if not table.optional and table.label not in used:
+            raise unused_table(table, dataset.genes.index)
