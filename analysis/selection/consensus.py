@@ -62,7 +62,8 @@ class ConsensusSelector(Selector):
         vote = hold_vote(self._voters(), X, y, groups, self.seed)
         self.evidence_ = vote.evidence
         order = vote.ranking[:count]
-        return order, {"votes": vote.votes[order], "vote_share": vote.votes[order] / vote.ballots}
+        votes = vote.votes[order].astype(float)
+        return order, {"votes": votes, "vote_share": votes / vote.ballots}
 
     def _voters(self) -> list[Selector]:
         # The registry lists this class, so it cannot be imported first.

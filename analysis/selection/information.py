@@ -34,7 +34,7 @@ def mutual_information(X: Matrix, y: Integers, neighbours: int = NEIGHBOURS) -> 
 
     def score(genes: slice) -> Floats:
         values = np.ascontiguousarray(X[rows, genes].T)
-        parts = blocks(*values.shape, _CACHED_CELLS)
+        parts = blocks(len(values), len(rows), _CACHED_CELLS)
         return np.concatenate([_log_purity(values[part], sizes, neighbours, psi) for part in parts])
 
     purity = np.concatenate(thread_map(score, blocks(X.shape[1], len(rows))))

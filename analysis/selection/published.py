@@ -100,7 +100,7 @@ class _Recipe:
 
     def information(self) -> _Peak:
         scores = mutual_information(self._training, self.y[self.train])
-        ranking = best_first(scores, max(2, np.count_nonzero(scores)))
+        ranking = best_first(scores, max(2, int(np.count_nonzero(scores))))
         return self._svm_curve("MI-SVM", ranking, min(2, len(ranking)))
 
     def elimination(self) -> _Peak:

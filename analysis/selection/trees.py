@@ -66,8 +66,8 @@ def grow_forest(X: Matrix, y: Integers, bags: Integers, tested: Integers, seed: 
         rng = np.random.default_rng([seed, batch.start])
         return _grow_batch(table, y, bags[batch], tested, tried, rng)
 
-    thread_map(fill, blocks(*table.shape))
-    batches = blocks(*bags.shape, min(_BATCH_DRAWS, _BATCH_CELLS // tried))
+    thread_map(fill, blocks(len(table), len(X)))
+    batches = blocks(len(bags), bags.shape[1], min(_BATCH_DRAWS, _BATCH_CELLS // tried))
     parts = thread_map(grow, batches)
     return Forest(
         trees=np.concatenate([p.trees + b.start for p, b in zip(parts, batches, strict=True)]),
@@ -91,7 +91,7 @@ def _grow_batch(
     calls = np.zeros(len(bags) * len(tested), np.int16)
     slots, slot_nodes = np.arange(len(calls)), tree_of.repeat(len(tested))
     slot_rows = np.tile(tested, len(bags))
-    splits = [(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, np.float32))]
+    splits = [(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))]
     while True:
         checkpoint()
         counts = np.bincount(nodes * classes + y[rows], minlength=len(tree_of) * classes)

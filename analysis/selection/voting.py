@@ -88,9 +88,10 @@ def hold_vote(
     by_voter = zip(voters, zip(*trials, strict=True), strict=True)
     tallies = [_tally(voter.label, own, shortlists, truth, X.shape[1]) for voter, own in by_voter]
     votes, merits, curves = zip(*tallies, strict=True)
+    total = np.sum(votes, axis=0)
     return Vote(
-        ranking=_ranked(screen.ranking(), sum(votes), sum(merits)),
-        votes=sum(votes),
+        ranking=_ranked(screen.ranking(), total, np.sum(merits, axis=0)),
+        votes=total,
         ballots=len(voters) * len(held),
         evidence=ConsensusEvidence(voters=curves, metric="Balanced accuracy", resamples=len(held)),
     )

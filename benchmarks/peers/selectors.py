@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from analysis.io.reading import read_dataset
 from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import mutual_info_classif
@@ -13,12 +12,14 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from analysis.arrays import Floats, Integers, Matrix
-from analysis.catalogue import ANALYSES
+from analysis.io.reading import read_dataset
 from analysis.selection.information import mutual_information
 from analysis.selection.published import LONGEST, TEST_SHARE, published_consensus
 from analysis.study import Study, make_study
 from analysis.study_settings import StudySettings
 from analysis.threads import thread_count
+from analysis.validation.settings import ValidationSettings
+from analysis.validation.validate import validate
 from benchmarks.timing import Race, Timing, cohort_file, timed
 
 SEED = 0
@@ -82,9 +83,8 @@ def _published_race(
 
 
 def _validation_race(study: Study, information: Timing) -> Race:
-    validate = ANALYSES["validate"]
-    settings = validate.settings_type(method="consensus", size=12, folds=5)
-    ours = timed(lambda: validate.function(replace(study), settings))
+    settings = ValidationSettings(method="consensus", size=12, folds=5)
+    ours = timed(lambda: validate(replace(study), settings))
     area = ours.result.tables()["metrics"].set_index("metric").at["auc", "value"]
     return Race(
         "five-fold validation of the default consensus",

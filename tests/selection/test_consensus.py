@@ -16,6 +16,10 @@ from analysis.errors import InputError
 from analysis.selection.published import PublishedConsensus, published_consensus
 from analysis.selection.registry import SELECTORS, make_selector
 from analysis.selection.screening import Screen, thinned
+from analysis.study import make_study
+from analysis.study_settings import StudySettings
+from analysis.validation.settings import ValidationSettings
+from analysis.validation.validate import validate
 
 
 def planted(shift, genes=150, sizes=(30, 50)):
@@ -70,6 +74,14 @@ def test_a_voter_alone_shows_its_curve(name, unit):
     (voter,) = make_selector(name).fit(*planted(3)).evidence_.voters
     assert voter.unit == unit
     assert voter.peak_score == voter.scores.max() > 0.95
+
+
+def test_twelve_genes_separate_the_papers_samples_on_held_out_patients(cohort):
+    study = make_study(cohort("luad"), StudySettings(where=("in_abdelwahab_2022=yes",)))
+    result = validate(study, ValidationSettings(method="consensus", size=12))
+    metrics = result.tables()["metrics"].set_index("metric")["value"]
+    assert metrics["auc"] >= 0.995
+    assert metrics["balanced_accuracy"] >= 0.97
 
 
 def test_the_screen_is_the_f_test_on_the_other_folds():
