@@ -4,11 +4,11 @@ import argparse
 import hashlib
 import importlib.metadata
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-from installers import INSTALLERS
+from contents import UNSTRIPPED
+from installers import INSTALLERS, run
 from product import BUNDLE, DIST, NAME, NOTICES, PACKAGING, ROOT, VERSION, WORK
 
 
@@ -19,7 +19,9 @@ def build_bundle() -> None:
         sys.exit(f"Version {installed} is installed, not {VERSION}. Install the project again.")
     options = ["--noconfirm", "--clean", "--log-level=WARN", f"--distpath={DIST}"]
     spec = [f"--workpath={WORK}", str(PACKAGING / f"{NAME}.spec")]
-    subprocess.run([sys.executable, "-m", "PyInstaller", *options, *spec], check=True)
+    run(sys.executable, "-m", "PyInstaller", *options, *spec)
+    if sys.platform == "linux":
+        run("strip", "--strip-debug", *(path for each in UNSTRIPPED for path in BUNDLE.rglob(each)))
     shutil.copy(NOTICES, BUNDLE)
     shutil.copy(ROOT / "LICENSE", BUNDLE / "LICENCE.txt")
 

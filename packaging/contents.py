@@ -15,14 +15,18 @@ EXCLUDED_MODULES = [
     *("readline", "_gdbm", "_dbm", "curses", "_curses", "tkinter", "_tkinter", "pydoc_data"),
     # Development tools, which libraries import only if they are there.
     *("hypothesis", "mypy", "pytest", "_pytest", "pygments", "rich", "setuptools", "pkg_resources"),
-    # Arrow reads text here: its cloud, remote and columnar file formats are never used.
+    # Cloud clients and file formats that are never read.
     *(f"pyarrow._{name}" for name in ("azurefs", "gcsfs", "s3fs", "hdfs", "flight", "orc")),
+    *("pyarrow.dataset", "pyarrow.feather", "pyarrow.parquet", "PIL._avif", "PIL._webp"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
 ]
 
 #: These are under the LGPL, so they stay plain files that a user can replace.
 REPLACEABLE_PACKAGES = ["PySide6", "shiboken6", "snf"]
+
+#: These Linux libraries come with debugging data. Stripping all of them would break OpenBLAS.
+UNSTRIPPED = ["libpython*", "lib-dynload/*.so", "kiwisolver/*.so", "numcodecs/*.so", "yaml/*.so"]
 
 _UNUSED_FILES = re.compile(
     r"/tests?/|/sample_data/|^sklearn/datasets/|^PySide6/(Qt/)?translations/|opengl32sw\.dll"

@@ -23,8 +23,9 @@ def run(*command: str | Path) -> str:
 def linux_installers() -> list[Path]:
     """Make the portable archive and, where Debian's tools are present, the package."""
     archive = DIST / f"{NAME}-{VERSION}-linux-{platform.machine()}.tar.xz"
-    options = ["--use-compress-program=xz -T0", "--sort=name", "--owner=0", "--group=0"]
-    run("tar", "--create", "--file", archive, *options, "--mode=a+rX,go-w", "-C", DIST, NAME)
+    compression = "--use-compress-program=xz --threads=0 --x86 --lzma2=preset=6"
+    options = ["--sort=name", "--owner=0", "--group=0", "--mode=a+rX,go-w"]
+    run("tar", "--create", "--file", archive, compression, *options, "-C", DIST, NAME)
     return [archive, debian_package()] if shutil.which("dpkg-deb") else [archive]
 
 

@@ -14,3 +14,6 @@ if sys.platform == "linux":
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
         os.environ["LD_LIBRARY_PATH"] = original
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+
+# PyDESeq2 imports matplotlib, which in a frozen program would list every font at every start.
+os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
