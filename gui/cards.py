@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from gui.content import Figure
 from gui.dialogs import choose_target
 from gui.plots.canvas import Canvas
+from gui.plots.export import figure_bytes
 from gui.saving import save_bytes
 from gui.session import Session
 from gui.theme import LIGHT
@@ -63,8 +64,6 @@ class FigureCard(Card):
 
     def export(self) -> None:
         """Write the figure as PDF or PNG, in the colours for paper."""
-        from gui.plots.export import figure_bytes
-
         kinds = {".pdf": "PDF drawing", ".png": "PNG image"}
         if path := choose_target(self, "Export the figure", self.figure.title, kinds):
             kind = "pdf" if path.suffix.lower() == ".pdf" else "png"

@@ -50,19 +50,19 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: dict[str, str])
         return path
     path = path.with_name(path.name + filters.get(kind, next(iter(kinds))))
     # The dialog asked about the name as typed, not about this one.
-    replace = not path.exists() or confirm(parent, f"{path.name} already exists.", "Replace")
+    replace = not path.exists() or ask(parent, f"{path.name} already exists.", "Replace")
     return path if replace else None
 
 
-def confirm(parent: QWidget, question: str, action: str) -> bool:
-    """Ask whether to go on with an action that cannot be undone."""
-    box = QMessageBox(QMessageBox.Icon.Question, "Panelsmith", question, parent=parent)
+def ask(parent: QWidget, question: str, *actions: str) -> str:
+    """Return the action that the user chose, or ``""`` for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Panelsmith", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    accept = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    buttons = {box.addButton(text, QMessageBox.ButtonRole.AcceptRole): text for text in actions}
+    box.addButton(QMessageBox.StandardButton.Cancel)
     box.exec()
     box.deleteLater()
-    return box.clickedButton() is accept
+    return next((text for each, text in buttons.items() if each is box.clickedButton()), "")
 
 
 def dropped_paths(data: QMimeData) -> list[Path]:

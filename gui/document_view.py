@@ -1,12 +1,10 @@
-"""The pages of a report on the screen, and the saving and printing of them."""
+"""The pages of a report on the screen."""
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from gui.dialogs import choose_target
 from gui.report.document import Document
-from gui.saving import save_bytes
 from gui.session import Session
 
 _GAP = 12
@@ -33,38 +31,6 @@ class DocumentView(QAbstractScrollArea):
         self.document = document
         self._images.clear()
         self._fit()
-
-    def save(self, name: str) -> None:
-        """Ask for a file, and write the PDF."""
-        document = self.document
-        if document and (path := choose_target(self, "Save the report", name, {".pdf": "PDF"})):
-            self.session.jobs.start_steps(
-                f"draw {path}",
-                document.pdf_steps(),
-                lambda content: save_bytes(self.session, path, content),
-                label="Drawing the report",
-            )
-
-    def print_pages(self) -> None:
-        """Ask for a printer, and print."""
-        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-
-        if (document := self.document) is None:
-            return
-        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-        printer.setPageSize(document.paper.page_size)
-        printer.setFullPage(True)
-        printer.setDocName(document.title)
-        dialog = QPrintDialog(printer, self)
-        dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
-        if dialog.exec():
-            self.session.jobs.start_steps(
-                f"print {id(printer)}",
-                document.print_steps(printer),
-                lambda _: self.session.announced.emit("Sent to the printer"),
-                label="Printing",
-            )
-        dialog.deleteLater()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -144,6 +144,8 @@ class Jobs(QObject):
         job.wait()
         self._begun.remove(job)
         self.active = {key: other for key, other in self.active.items() if other is not job}
+        # A callback may open a dialog, and the status bar must not wait for that.
+        self.progressed.emit()
         try:
             if not job.cancelled:
                 self._deliver(job)

@@ -7,6 +7,7 @@ import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from analysis.io.atomic import atomic_write
+from analysis.io.export import write_table
 from gui.dialogs import choose_target
 from gui.session import Session
 
@@ -33,8 +34,6 @@ def save_bytes(session: Session, path: Path, content: bytes) -> None:
 
 def export_table(parent: QWidget, session: Session, name: str, table: pd.DataFrame) -> None:
     """Ask for a CSV or Excel file, and write a table to it."""
-    from analysis.io.export import write_table
-
     kinds = {".csv": "Comma-separated values", ".xlsx": "Excel workbook"}
     if path := choose_target(parent, "Export the table", name, kinds):
         save(session, path, lambda target: write_table(table, target))

@@ -36,10 +36,12 @@ class Session(QObject):
     #: The selected gene or sample changed.
     focus_changed = Signal()
     theme_changed = Signal()
-    #: The key of an analysis (or ``DATA`` or ``STUDY``) and why it failed. An empty message clears the last.
+    #: The key of a job and why it failed. An empty message clears the last one.
     failed = Signal(str, str)
     #: A page's title, and whether to run its analysis on arrival.
     page_wanted = Signal(str, bool)
+    #: A page's title, and files for it to take.
+    files_passed = Signal(str, list)
     #: A short confirmation for the status bar.
     announced = Signal(str)
 
@@ -105,15 +107,20 @@ class Session(QObject):
         Results that arrive meanwhile are kept.
         """
 
-        def draft() -> tuple[Project, set[str]]:
+        def draft() -> tuple[Project, dict[str, Any]]:
             project = self.project
             changes = work(project)
-            return _warmed(project.changed(**changes)), set(changes)
+            return _warmed(project.changed(**changes)), changes
 
-        def adopt(outcome: tuple[Project, set[str]]) -> None:
-            project, changed = outcome
-            others = {item.name for item in fields(project)} - changed
-            self.set_project(project.changed(**{n: getattr(self.project, n) for n in others}))
+        def adopt(outcome: tuple[Project, dict[str, Any]]) -> None:
+            drafted, changes = outcome
+            project = self.project.changed(**changes)
+            if changes.keys() & {"dataset", "study_settings"}:
+                # The same fields, on the copy that holds the new study.
+                project = drafted.changed(
+                    **{f.name: getattr(project, f.name) for f in fields(project)}
+                )
+            self.set_project(project)
             if done:
                 done()
 
@@ -151,6 +158,12 @@ class Session(QObject):
         fail("")
         self.jobs.start(key, work, done, fail, label=label, after=(DATA, STUDY))
 
+    def drop_result(self, name: str) -> None:
+        """Stop an analysis, and forget its result."""
+        self.jobs.cancel(name)
+        kept = {other: result for other, result in self.project.results.items() if other != name}
+        self.set_project(self.project.changed(results=kept))
+
     def settings(self, name: str) -> Settings:
         """Return an analysis's settings as last edited, else as last run, else its defaults."""
         return self._drafts.get(name) or self.asked(name) or ANALYSES[name].settings_type()
@@ -185,4 +198,6 @@ class Session(QObject):
 def _warmed(project: Project) -> Project:
     if project.dataset is not None:
         _ = project.study.summary
+    for name in project.results:
+        project.is_current(name)
     return project

@@ -33,7 +33,8 @@ class Welcome(QWidget):
         self.files_button = button("Open files…", window.choose_files, "primary")
         self.folder_button = button("Open folder…", window.choose_folder)
         self.example_button = button("Open example", window.open_example)
-        self.score_button = button("Score a patient with a locked model…", window.score_patient)
+        self.score_button = button("Score a patient…", window.score_patient)
+        self.subtypes_button = button("Find subtypes", partial(window.show_page, "Subtypes"))
         self._recent = column(spacing=0)
         invitation = [label("Drop expression files here", "headline"), label(_LAYOUTS, "muted")]
         for line in invitation:
@@ -41,20 +42,22 @@ class Welcome(QWidget):
         buttons = row(None, self.files_button, self.folder_button, None)
         example = "A simulated study with tumours, paired normals, three omics layers and survival."
         clinic = "Open a model.json and one patient's file, and print a one-page report."
+        layers = "Fuse expression, methylation and miRNA into subtypes, and compare survival."
         middle = frame(
             column(
                 label("From expression files to a validated gene panel", "title"),
                 frame(column(*invitation, buttons, spacing=12, margin=36), "drop"),
                 row(
                     _offer("New to Panelsmith?", example, self.example_button),
-                    _offer("Have a model already?", clinic, self.score_button),
+                    _offer("Have a locked model?", clinic, self.score_button),
+                    _offer("Several omics layers?", layers, self.subtypes_button),
                     spacing=16,
                 ),
                 self._recent,
                 spacing=16,
             )
         )
-        middle.setFixedWidth(760)
+        middle.setFixedWidth(800)
         self.setLayout(column(None, row(None, middle, None), None))
         self.setFocusProxy(self.files_button)
 

@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.sidebar.pages.setCurrentRow(0)
         self.sidebar.pages.currentTextChanged.connect(self.show_page)
         session.page_wanted.connect(self._go_on)
+        session.files_passed.connect(self._pass_files)
         session.opened.connect(self._show_data)
         session.announced.connect(self.status.announce)
         session.failed.connect(self._show_failure)
@@ -113,6 +114,9 @@ class MainWindow(QMainWindow):
     def _go_on(self, title: str, run: bool) -> None:
         self.show_page(title, (lambda page: page.arrive()) if run else None)
 
+    def _pass_files(self, title: str, paths: list[Path]) -> None:
+        self.show_page(title, lambda page: page.take_files(paths))
+
     def _show_data(self) -> None:
         self.show_page("Data")
 
@@ -134,17 +138,18 @@ class MainWindow(QMainWindow):
         if folder := dialogs.choose_folder(self, "Open a download folder"):
             self.open_files([folder])
 
-    def open_files(self, paths: list[Path]) -> None:
-        """Open a project, a model with any patient's files, or the files of a new study."""
-        suffixes = [path.suffix.lower() for path in paths]
-        if PROJECT_SUFFIX in suffixes:
-            self.open_project(paths[suffixes.index(PROJECT_SUFFIX)])
-        elif any(path.name.lower().endswith("model.json") for path in paths) or suffixes == [
-            ".json"
-        ]:
-            self.show_page("Score patient", lambda page: page.take_files(paths))
-        elif paths:
-            self.show_page("Data", lambda page: page.open_files(paths))
+    def open_files(self, paths: list[Path], page: Page | None = None) -> None:
+        """Open a project, or a model with any patient's files, or the files of a new study.
+
+        The ``page`` that files were dropped on may take them instead.
+        """
+        by_suffix = {path.suffix.lower(): path for path in paths}
+        if PROJECT_SUFFIX in by_suffix:
+            self.open_project(by_suffix[PROJECT_SUFFIX])
+        elif by_suffix.keys() == {".json"} or any(p.match("*model*.json") for p in paths):
+            self._pass_files("Score patient", paths)
+        elif paths and not (page and page.take_files(paths)):
+            self.show_page("Data", lambda data: data.files.open_files(paths))
 
     def open_example(self) -> None:
         """Open the simulated study."""
@@ -194,12 +199,8 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # A question asked in mid-drop would freeze the program that the files came from.
-        QTimer.singleShot(0, self, partial(self._take, dialogs.dropped_paths(event.mimeData())))
-
-    def _take(self, paths: list[Path]) -> None:
-        is_project = any(path.suffix.lower() == PROJECT_SUFFIX for path in paths)
-        if is_project or not (self.page and self.page.take_files(paths)):
-            self.open_files(paths)
+        paths = dialogs.dropped_paths(event.mimeData())
+        QTimer.singleShot(0, self, partial(self.open_files, paths, self.page))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.session.may_discard():

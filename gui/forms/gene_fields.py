@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
+from analysis.io.gene_lists import read_gene_list, read_gene_sets
 from analysis.wording import counted
 from gui.dialogs import choose_file
 from gui.forms.fields import Field
@@ -60,8 +61,6 @@ class GenesField(_FileField):
     """Gene names: typed, pasted, or taken from a list or from another expression file."""
 
     def __init__(self, jobs: Jobs, title: str) -> None:
-        from analysis.io.gene_lists import read_gene_list
-
         super().__init__(jobs, title, read_gene_list, "names, or a file")
         self.control.setMaxLength(10_000_000)
 
@@ -80,8 +79,6 @@ class GeneSetsField(_FileField):
     """The gene sets of a GMT file."""
 
     def __init__(self, jobs: Jobs, title: str) -> None:
-        from analysis.io.gene_lists import read_gene_sets
-
         super().__init__(jobs, title, read_gene_sets, "a GMT file")
 
     def value(self) -> dict[str, tuple[str, ...]]:

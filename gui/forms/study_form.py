@@ -12,7 +12,7 @@ from gui.session import STUDY, Session
 
 
 class StudyForm(SettingsForm):
-    """Shows what was inferred for each automatic choice. A refused edit is undone, and explained."""
+    """Shows what each automatic choice came to. A refused edit is undone and explained."""
 
     def __init__(self, session: Session, names: Collection[str], basic: Collection[str]) -> None:
         self._where = WhereField()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import pandas as pd
-from PySide6.QtWidgets import QPushButton, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analysis.catalogue import ANALYSES
 from analysis.errors import InputError
@@ -51,13 +51,13 @@ class AnalysisPage(SplitPage):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.view)
-        self._follow_ups: list[QPushButton] = []
+        self._follow_ups: list[QWidget] = []
         self.side.addWidget(self.form)
         self.buttons.addWidget(self.run_button)
         self.main.addWidget(self.stale)
         self.main.addWidget(self._stack, 1)
         self.form.edited.connect(self._keep_settings)
-        session.failed.connect(self._show_failure)
+        session.failed.connect(self.show_failure)
         session.opened.connect(self._forget)
         session.jobs.changed.connect(self._show_state)
         self._shown_settings = session.settings(name)
@@ -84,17 +84,17 @@ class AnalysisPage(SplitPage):
         """Fill the right side with a new result."""
         self.view.show_result(self.name, result)
 
-    def add_follow_up(self, widget: QPushButton) -> QPushButton:
+    def add_follow_up(self, widget: QWidget) -> None:
         """Add a button below Run, which appears once there is a result."""
         self._follow_ups.append(widget)
         self.buttons.addWidget(widget)
-        return widget
 
     def offer_next(self, text: str, page: str) -> None:
         """Add a button that goes on to another page and runs it."""
-        self.next_button = self.add_follow_up(
-            button(f"Next: {text}", lambda: self.session.page_wanted.emit(page, True))
+        self.next_button = button(
+            f"Next: {text}", lambda: self.session.page_wanted.emit(page, True)
         )
+        self.add_follow_up(self.next_button)
 
     def run(self) -> None:
         if self.needs():
@@ -120,6 +120,8 @@ class AnalysisPage(SplitPage):
         result = self.result
         if result is not None and result is not self.view.result:
             self.show_result(result)
+        elif result is None and self.view.result is not None:
+            self.view.clear()
         self._stack.setCurrentWidget(self.empty if result is None else self.view)
         self.stale.say(self._why_stale())
         for widget in self._follow_ups:
@@ -149,7 +151,8 @@ class AnalysisPage(SplitPage):
         self._shown_settings = settings
         self.session.set_settings(self.name, settings)
 
-    def _show_failure(self, key: str, message: str) -> None:
+    def show_failure(self, key: str, message: str) -> None:
+        """Show why a job failed, if it was one of this page's."""
         if key == self.name:
             self.problem.say(message)
 

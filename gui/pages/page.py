@@ -88,7 +88,10 @@ class TabbedPage(Page):
     @property
     def current(self) -> Page:
         """The page of the chosen tab."""
-        title = list(self._makers)[self.tabs.currentIndex()]
+        return self.page_of(list(self._makers)[self.tabs.currentIndex()])
+
+    def page_of(self, title: str) -> Page:
+        """Return the page of any tab."""
         if title not in self._pages:
             self._pages[title] = self._makers[title](self.session)
             self._stack.addWidget(self._pages[title])

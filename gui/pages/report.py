@@ -1,8 +1,9 @@
 """Report: choose the sections, look at the pages, and save or print them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QStackedWidget
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from analysis.wording import counted
 from gui.document_view import DocumentView
@@ -10,6 +11,7 @@ from gui.forms.form import SettingsForm
 from gui.pages.analysis import NEEDS_DATA
 from gui.pages.page import SplitPage
 from gui.preferences import preference, remember
+from gui.printing import print_document, save_document
 from gui.report.document import Document
 from gui.report.options import PARTS, ReportOptions
 from gui.report.study import choices, study_document
@@ -30,7 +32,7 @@ class ReportPage(SplitPage):
         self.length = label(role="small")
         self.preview, self.empty = DocumentView(session), EmptyState()
         self.save_button = button("Save PDF…", self.run, "primary")
-        self.print_button = button("Print…", self.preview.print_pages)
+        self.print_button = button("Print…", lambda: self._output(print_document))
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.preview)
@@ -66,8 +68,11 @@ class ReportPage(SplitPage):
         )
 
     def run(self) -> None:
-        if self.save_button.isEnabled():
-            self.preview.save(self.form.settings().title or "report")
+        self._output(save_document)
+
+    def _output(self, use: Callable[[QWidget, Session, Document], None]) -> None:
+        if self.preview.document and self.save_button.isEnabled():
+            use(self, self.session, self.preview.document)
 
     def _keep_paper(self, options: ReportOptions) -> None:
         remember("paper", options.paper)

@@ -6,9 +6,10 @@ from typing import Any
 from analysis.catalogue import ANALYSES
 from analysis.wording import counted
 from gui.pages.analysis import AnalysisPage
+from gui.pages.model_files import export_assay, save_locked
 from gui.pages.page import TabbedPage
 from gui.session import Session
-from gui.widgets import button, column, label, row
+from gui.widgets import button, column, frame, label, row
 
 
 class SelectionUser(AnalysisPage):
@@ -39,6 +40,8 @@ class SelectionUser(AnalysisPage):
             for name in self._shared
             if name not in ("method", "size") and getattr(settings, name) != getattr(defaults, name)
         ]
+        if getattr(self.session.settings(self.name), "panel", ()):
+            return "None: the fixed gene list is validated"
         if "method" in self._shared:
             method = options["method"].show(settings.method)
             parts.insert(0, f"{method}, {counted(settings.size, 'gene')}")
@@ -53,7 +56,24 @@ class ValidationTab(SelectionUser):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "validate", "Validate")
+        lock_tip = "Save a model.json that scores new patients, here or on another computer."
+        assay_tip = "Export the genes that a lab must measure for this model."
+        self.lock_button = button("Lock model…", self._lock, tip=lock_tip)
+        self.assay_button = button("Gene list…", self._export_assay, tip=assay_tip)
+        self.add_follow_up(frame(row(self.lock_button, self.assay_button, spacing=6)))
         self.offer_next("write the report", "Report")
+
+    def refresh(self) -> None:
+        super().refresh()
+        # An out-of-date model is not the one that the settings beside the button describe.
+        for each in (self.lock_button, self.assay_button):
+            each.setEnabled(not self.stale.text())
+
+    def _lock(self) -> None:
+        save_locked(self, self.session, self.result.model)
+
+    def _export_assay(self) -> None:
+        export_assay(self, self.session, self.result.model)
 
 
 def _comparison_tab(session: Session) -> SelectionUser:
