@@ -25,6 +25,8 @@ _TITLES = {
     "low": "95% low",
     "p_value": "p-value",
     "permutation_p": "Random-label p",
+    "range_high": "Range, high",
+    "range_low": "Range, low",
     "z": "z-score",
 }
 _WORDS = {"auc": "AUC", "go": "GO", "sd": "SD", "pc1": "PC1", "pc2": "PC2", "sha256": "SHA-256"}

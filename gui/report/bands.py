@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import date
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
@@ -54,6 +55,7 @@ STYLES = {
     "chapter": Style(18, 26, LIGHT.accent, bold=True, keep=True),
     "section": Style(14, 18, LIGHT.accent, bold=True, keep=True),
     "label": Style(12, 12, bold=True, keep=True),
+    "verdict": Style(20, 6, bold=True, fill=LIGHT.grid),
     "lead": Style(13, 6, bold=True),
     "body": Style(12, 5),
     "note": Style(11, 6, LIGHT.warning, fill=LIGHT.warning_paper),
@@ -66,7 +68,7 @@ def paragraph(text: str, style_name: str, width: float) -> list[Band]:
     if not text:
         return []
     style = STYLES[style_name]
-    inset, leading = 8 * bool(style.fill), round(1.42 * style.size)
+    inset, leading = 0.7 * style.size * bool(style.fill), round(1.42 * style.size)
     lines = wrapped(text, width - 2 * inset, style.size, style.bold)
 
     def band(number: int, line: str) -> Band:
@@ -85,6 +87,13 @@ def paragraph(text: str, style_name: str, width: float) -> list[Band]:
         return Band(above + leading + below, paint, style.gap * first, keep)
 
     return [band(number, line) for number, line in enumerate(lines)]
+
+
+def title_bands(title: str, source: str, width: float) -> list[Band]:
+    """Return the title of a report, above today's date and what it was made from."""
+    today = date.today()
+    byline = " · ".join(filter(None, [f"{today.day} {today:%B %Y}", source]))
+    return paragraph(title, "title", width) + paragraph(byline, "small", width)
 
 
 def rule(width: float) -> Band:

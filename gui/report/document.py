@@ -4,7 +4,8 @@ A document holds no widget, so a worker can make it. Painting needs the main thr
 small steps between which the window stays live.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from PySide6.QtGui import QImage, QPagedPaintDevice, QPageSize, QPainter
 from PySide6.QtWidgets import QApplication
 
 from analysis.io.atomic import atomic_write
-from analysis.progress import report
+from analysis.progress import report, stage
 from gui.plots.export import PIXELS_PER_INCH, blank_image, pdf_writer
 from gui.plots.painting import elided, text_width, write
 from gui.report.bands import Band, height_of, paint_bands
@@ -83,14 +84,6 @@ class Document:
             self._paint(painter, number, scale)
         return image
 
-    def save(self, path: str | Path) -> None:
-        """Write the PDF in one go, for callers that have no window to keep live."""
-        buffer = QBuffer()
-        for done in self.print_steps(pdf_writer(buffer, self.paper.page_size, self.title)):
-            report(done)
-        with atomic_write(path) as temporary:
-            temporary.write_bytes(buffer.data().data())
-
     def _paint(self, painter: QPainter, number: int, scale: float) -> None:
         body, bands = self.paper.body, self.pages[number]
         painter.resetTransform()
@@ -115,7 +108,16 @@ class Document:
         write(painter, QPointF(body.right(), bottom), page, muted, 1, _SMALL)
 
 
-def ensure_application() -> None:
-    """Start Qt without a display, unless it is running already. Fonts and figures need it."""
+def write_document(lay_out: Callable[[], Document], path: str | Path) -> None:
+    """Make a PDF in one go, for callers with no window. Qt is started if it is not running."""
     if QApplication.instance() is None:
         QApplication(["panelsmith", "-platform", "offscreen"])
+    with stage("Laying out the report", 0, 0.3):
+        document = lay_out()
+    buffer = QBuffer()
+    writer = pdf_writer(buffer, document.paper.page_size, document.title)
+    with stage("Writing the report", 0.3, 1), closing(document.print_steps(writer)) as pages:
+        for done in pages:
+            report(done)
+    with atomic_write(path) as temporary:
+        temporary.write_bytes(buffer.data().data())

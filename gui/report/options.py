@@ -26,6 +26,13 @@ class ReportOptions(Settings):
     title: str = setting(
         "", "Report title", "The heading of the first page, such as the name of your study."
     )
+    sample_pages: int = setting(
+        1000,
+        "Most sample pages",
+        "A scored cohort of more samples than this gets a summary, and no page for each sample.",
+        minimum=0,
+        advanced=True,
+    )
     leave_out: tuple[str, ...] = setting(
         (), "Leave out", "The parts that the study report should not hold.", choices=PARTS
     )

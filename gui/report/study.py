@@ -2,24 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from datetime import date
 from pathlib import Path
 
 import pandas as pd
 
-from analysis.dataset import Dataset, Note
-from analysis.progress import stage, steps
+from analysis.dataset import Dataset, Source
+from analysis.progress import steps
 from analysis.project import Project
 from analysis.references import cited_in
 from analysis.results import Result
 from analysis.study_settings import StudySettings
 from analysis.wording import listed
 from gui.content import Block, Section, Table, Text, TextStyle
-from gui.report.bands import paragraph
-from gui.report.document import Document, Paper, ensure_application
+from gui.report.bands import title_bands
+from gui.report.document import Document, Paper, write_document
 from gui.report.flow import Chapter, chapter_bands, paginate
 from gui.report.options import PARTS, ReportOptions
 from gui.views import sections_of
+from gui.views.inputs import notes_blocks, sources_blocks
 from resources import program_version
 
 OUT_OF_DATE = (
@@ -29,12 +29,17 @@ OUT_OF_DATE = (
 
 
 def write_report(project: Project, path: str | Path, options: ReportOptions | None = None) -> None:
-    """Write the study report as a PDF. No display is needed."""
-    ensure_application()
-    with stage("Laying out the report", 0, 0.3):
-        document = study_document(project, options or ReportOptions())
-    with stage("Writing the report", 0.3, 1):
-        document.save(path)
+    """Write a project's report as a PDF. No display is needed.
+
+    A project that only scored samples gets the patient report.
+    """
+    chosen = options or ReportOptions()
+    if set(project.results) == {"predict"} and project.is_current("predict"):
+        from gui.report.patient import write_patient_report
+
+        write_patient_report(project.results["predict"], path, chosen)  # type: ignore[arg-type]
+    else:
+        write_document(lambda: study_document(project, chosen), path)
 
 
 def choices(project: Project) -> dict[str, str]:
@@ -48,17 +53,15 @@ def study_document(project: Project, options: ReportOptions) -> Document:
     width = paper.body.width()
     chosen = [name for name in choices(project) if name not in options.leave_out]
     results = {name: project.results[name] for name in chosen if name in project.results}
-    files = listed(_sources(project).values(), 3)
-    byline = f"{date.today():%d %B %Y}".lstrip("0") + f" · {files}" * bool(files)
-    bands = paragraph(title, "title", width) + paragraph(byline, "small", width)
+    bands = title_bands(title, listed((source.name for source in _sources(project)), 3), width)
     for name in steps(chosen):
         if name in results:
             opening = _finding(project, name, "lead", with_notes="summary" not in chosen)
-            chapter = Chapter(PARTS[name], opening, sections_of(name, results[name]))
+            chapter = Chapter(PARTS[name], opening, _sections(name, results))
         else:
             chapter = _GENERAL_PARTS[name](project, results)
         bands += chapter_bands(chapter, width)
-    simulated = any(data.simulated for data in _datasets(project).values()) or any(
+    simulated = any(data.simulated for data in _datasets(project)) or any(
         result.of_simulated_data for result in results.values()
     )
     return Document(title, paper, paginate(bands, paper.body.height()), simulated)
@@ -70,15 +73,24 @@ def _finding(project: Project, name: str, style: TextStyle, with_notes: bool) ->
     return [Text(result.headline, style), *(Text(note, "note") for note in notes)]
 
 
-def _datasets(project: Project) -> dict[str, Dataset]:
-    """Return each dataset once, by its layer's name; the study's own is called ``""``."""
-    layers = {name: data for name, data in project.layers.items() if data is not project.dataset}
-    return layers if project.dataset is None else {"": project.dataset} | layers
+def _sections(name: str, results: dict[str, Result]) -> list[Section]:
+    """Return a result's sections, but not a validation's copy of a panel that is printed above."""
+    sections = sections_of(name, results[name])
+    if name == "validate" and "select" in results:
+        chosen, validated = results["select"], results[name]
+        genes = (result.tables()["genes"]["gene"] for result in (chosen, validated))
+        if chosen.study == validated.study and next(genes).equals(next(genes)):
+            return sections[:-1]
+    return sections
 
 
-def _sources(project: Project) -> dict[str, str]:
-    datasets = _datasets(project).values()
-    return {source.sha256: source.name for data in datasets for source in data.sources}
+def _datasets(project: Project) -> list[Dataset]:
+    found = (project.dataset, *project.layers.values(), project.new_samples)
+    return [data for data in found if data is not None]
+
+
+def _sources(project: Project) -> list[Source]:
+    return list(dict.fromkeys(source for data in _datasets(project) for source in data.sources))
 
 
 def _summary(project: Project, results: dict[str, Result]) -> Chapter:
@@ -91,20 +103,7 @@ def _summary(project: Project, results: dict[str, Result]) -> Chapter:
 
 
 def _data_notes(project: Project, results: dict[str, Result]) -> Chapter:
-    def table(title: str, notes: tuple[Note, ...]) -> Table:
-        rows = [(note.kind, note.message, listed(note.items, 6)) for note in notes]
-        frame = pd.DataFrame(rows, columns=["kind", "note", "concerns"])
-        return Table(title, frame, report_rows=100)
-
-    notes = {name: data.notes for name, data in _datasets(project).items()}
-    if "" in notes and any(result.study for result in results.values()):
-        notes[""] = project.study.notes
-    tables = [
-        table(f"Layer {name}" if name else "What was inferred, merged or dropped", found)
-        for name, found in notes.items()
-        if found
-    ]
-    return Chapter(PARTS["notes"], tables)
+    return Chapter(PARTS["notes"], notes_blocks(project.data_notes))
 
 
 def _settings(project: Project, results: dict[str, Result]) -> Chapter:
@@ -143,10 +142,7 @@ def _methods(project: Project, results: dict[str, Result]) -> Chapter:
 
 
 def _inputs(project: Project, results: dict[str, Result]) -> Chapter:
-    rows = [(name, checksum) for checksum, name in _sources(project).items()]
-    frame = pd.DataFrame(rows, columns=["file", "sha256"])
-    caption = "A file with the same checksum has the same contents."
-    return Chapter(PARTS["inputs"], [Table("", frame, caption, report_rows=200)] * bool(rows))
+    return Chapter(PARTS["inputs"], sources_blocks(_sources(project)))
 
 
 _GENERAL_PARTS: dict[str, Callable[[Project, dict[str, Result]], Chapter]] = {

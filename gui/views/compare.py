@@ -13,7 +13,6 @@ from gui.plots.curves import guide, intervals
 from gui.plots.points import scatter
 from gui.views.performance import SIZE_AXIS, metric_curve
 
-#: The bands of more methods than this would hide each other.
 _MOST_BANDS = 4
 _COLUMNS = [
     *("label", "size", "auc", "auc_low", "auc_high", "balanced_accuracy"),
@@ -33,11 +32,12 @@ def sections(result: Comparison) -> list[Section]:
     size = table["size"][table.recommended].iloc[0]
     at_size = table[(table["size"] == size) | (table.method == "none")]
     named = table[_COLUMNS].rename(columns={"label": "method"})
+    banded, bands = _with_readable_bands(table)
     curves = [
         Figure(
             f"{column_title(metric)} by size",
-            partial(_draw_curves, table, metric),
-            caption,
+            partial(_draw_curves, banded, metric),
+            f"{caption} {bands}" if f"{metric}_low" in table else caption,
             height=380,
         )
         for metric, caption in _CURVES.items()
@@ -60,14 +60,19 @@ def sections(result: Comparison) -> list[Section]:
     return [Section("Curves", curves), Section("Intervals", spans), Section("Tables", tables)]
 
 
+def _with_readable_bands(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """Return the table without the intervals that would hide each other, and what is left."""
+    if table.method.nunique() <= _MOST_BANDS:
+        return table, "Bands are 95% intervals."
+    pick = table[table.recommended].iloc[0]
+    ends = [name for name in table if name.endswith(("_low", "_high"))]
+    banded = table.assign(**{end: table[end].where(table.method == pick.method) for end in ends})
+    return banded, f"The band is the 95% interval of {pick.label}."
+
+
 def _draw_curves(table: pd.DataFrame, metric: str, canvas: Canvas) -> None:
     canvas.axes(SIZE_AXIS, column_title(metric))
     sized = table[table.method != "none"]
-    if sized.method.nunique() > _MOST_BANDS:
-        # Only the recommended method keeps its band.
-        ends = [name for name in (f"{metric}_low", f"{metric}_high") if name in table]
-        table = table.copy()
-        table.loc[~table.method.isin(table.method[table.recommended]), ends] = float("nan")
     for code, (label, rows) in enumerate(table.groupby("label", sort=False)):
         colour = canvas.theme.colour(code)
         if rows.method.iloc[0] == "none":

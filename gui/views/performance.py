@@ -6,12 +6,13 @@ from functools import partial
 import pandas as pd
 
 from analysis.validation.metrics import Performance
-from analysis.wording import rate
+from analysis.wording import counted, rate
 from gui.content import Block, Figure, Table
 from gui.plots.axis import Axis
 from gui.plots.canvas import Canvas
 from gui.plots.counts import count_matrix
 from gui.plots.curves import curve, diagonal, intervals
+from gui.plots.points import label_points, scatter
 from gui.theme import mixed
 
 SIZE_AXIS = Axis("Genes in the panel", style="whole")
@@ -88,7 +89,7 @@ def probability_figures(found: Performance) -> list[Figure]:
             "Calibration",
             partial(_draw_calibration, found),
             "Points on the diagonal mean that probabilities can be taken at their word. Classes "
-            "weigh equally, and the bars are 95% intervals.",
+            "weigh equally; bars are 95% intervals, and numbers count samples.",
         ),
         Figure(
             "Precision and recall",
@@ -121,7 +122,11 @@ def _draw_calibration(found: Performance, canvas: Canvas) -> None:
     canvas.axes(Axis(f"Probability of {what}", (0, 1)), Axis("Observed share", (0, 1)))
     bins, colour = found.calibration, canvas.theme.colour(0)
     intervals(canvas, bins.probability, bins.low, bins.high, colour)
-    curve(canvas, bins.probability, bins.observed, colour, "observed", markers=True, width=1.5)
+    sizes = [counted(size, "sample") for size in bins.samples]
+    scatter(
+        canvas, bins.probability, bins.observed, colour, "observed", labels=sizes, opacity=1, size=8
+    )
+    label_points(canvas, bins.probability, bins.observed, [f"{size:,}" for size in bins.samples])
     diagonal(canvas, "perfect")
 
 

@@ -21,16 +21,13 @@ from gui.views.performance import (
     probability_figures,
 )
 
-#: The section that repeats what the view of a panel shows.
-PANEL_SECTION = "Panel genes"
-
 _MOST_BARS = 20
 _PREDICTION_COLUMNS = ("sample", "fold", "label", "predicted", "score", "probability")
 _SIZE_METRICS = ["balanced_accuracy", "auc", "false_positive_rate", "false_negative_rate"]
 
 
 def sections(result: Validation) -> list[Section]:
-    """Return the performance first, then what explains and supports it."""
+    """Return the performance first, then what supports it, and last the panel itself."""
     folds = (
         [points for _, points in result.fold_roc.groupby("fold")] if len(result.fold_roc) else []
     )
@@ -49,7 +46,7 @@ def sections(result: Validation) -> list[Section]:
         "Panel size": _size_blocks(result) if len(result.by_size) > 1 else [],
         "Scores": scores,
         "Evidence": _evidence_blocks(result),
-        PANEL_SECTION: panel,
+        "The panel": panel,
     }
     return [Section(title, blocks) for title, blocks in found.items() if blocks]
 
@@ -110,7 +107,8 @@ def _evidence_blocks(result: Validation) -> list[Block]:
         p = p_value(result.performance.estimate("permutation_p").value)
         caption = (
             f"The whole procedure was repeated on {len(result.null_aucs):,} shuffles of the labels "
-            f"({p}). A real panel stands well to the right of them."
+            f"({p}). A real panel stands well to the right of them. Shuffles keep each patient's "
+            "samples together, so with a mix of paired and single samples they can lie above 0.5."
         )
         blocks.append(Figure("Random-label test", partial(_draw_null, result), caption, height=380))
     else:
