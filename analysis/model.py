@@ -145,7 +145,7 @@ class Model:
         return next(metric for metric in self.metrics if metric.metric == name)
 
     def predictive_values(self, prevalence: float) -> tuple[float, float]:
-        """Return the positive and negative predictive values where the positive class is so common."""
+        """Return the positive and negative predictive values at a prevalence."""
         sensitivity, specificity = (self.metric(n).value for n in ("sensitivity", "specificity"))
         found, false_alarms = prevalence * sensitivity, (1 - prevalence) * (1 - specificity)
         cleared, missed = (1 - prevalence) * specificity, prevalence * (1 - sensitivity)

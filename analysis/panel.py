@@ -103,7 +103,7 @@ def select(study: Study, settings: SelectionSettings) -> Panel:
             f"{settings.size}. Raise its size, or require fewer."
         )
     training = Training(study, np.arange(len(study.rows)), knowledge)
-    notes = list(knowledge.notes)
+    notes = [*study.outcome_warnings, *knowledge.notes]
     published = follows_published_recipe(settings)
     asked = replace(settings, size=ranked_size(settings.method, settings.size))
     with stage("Selecting genes", 0, 0.9), one_blas_thread:

@@ -82,7 +82,8 @@ def _unfit_file(model: Model, dataset: Dataset, scale: Scale, has_landmark: Mask
     if model.normalisation == "per-million" and sparse:
         return (
             f"the model scales by a whole transcriptome, and this file has only "
-            f"{counted(len(dataset.genes), 'gene')}. Give the full table, or use a small-assay model."
+            f"{counted(len(dataset.genes), 'gene')}. Give the full table, or use a "
+            "small-assay model."
         )
     if scale != model.scale and not (scale in _UNLOGGED and model.scale in _UNLOGGED):
         return (

@@ -113,6 +113,12 @@ class Study:
         return self.labels >= int(self.has_control)
 
     @property
+    def outcome_warnings(self) -> tuple[str, ...]:
+        """What a reader must know about the outcome column, such as that it holds subtypes."""
+        about = [note for note in self.notes if note.items == (self.settings.outcome,)]
+        return tuple(note.message for note in about if note.kind == "warning")
+
+    @property
     def class_names(self) -> list[str]:
         """Each sample's class by name; ``""`` without an outcome."""
         return [(self.classes or ("",))[label] for label in self.labels]

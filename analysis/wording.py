@@ -18,8 +18,9 @@ def listed(items: Iterable[object], most: int = 8) -> str:
 
 def rate(value: float) -> str:
     """Return a rate to two decimals, or more where rounding would make it look perfect."""
-    digits = next((n for n in (2, 3, 4) if round(value, n) < 1), 2 if value >= 1 else 5)
-    return f"{value:.{digits}f}"
+    if round(value, 2) < 1 or value > 1 - 1e-12:
+        return f"{value:.2f}"
+    return f"{value:.3f}" if value < 0.9995 else f"{min(value, 0.9999):.4f}"
 
 
 def with_interval(value: float, low: float, high: float) -> str:

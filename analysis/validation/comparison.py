@@ -46,8 +46,8 @@ class Comparison(Result):
         if best["auc_low"] <= 0.5:
             return f"No method clearly beats chance: the best AUC is {rate(best['auc'])}."
         return (
-            f"The smallest panel within one standard error of the best (AUC {rate(best['auc'])}) is "
-            f"{counted(pick['size'], 'gene')} by {pick['label']}: AUC "
+            f"The smallest panel within one standard error of the best (AUC {rate(best['auc'])}) "
+            f"is {counted(pick['size'], 'gene')} by {pick['label']}: AUC "
             f"{with_interval(pick['auc'], pick['auc_low'], pick['auc_high'])}."
         )
 
@@ -55,9 +55,10 @@ class Comparison(Result):
     def methods(self) -> str:
         return (
             f"The methods {listed(self.table['label'].unique(), 20)} chose panels of "
-            f"{write_sizes(self.settings.sizes)} genes inside the same {self.folds} training folds, "
-            "and a class-balanced linear SVM scored the held-out patients (Rana et al. 2021). The "
-            "smallest panel whose AUC lay within one standard error of the best was recommended."
+            f"{write_sizes(self.settings.sizes)} genes inside the same {self.folds} training "
+            "folds, and a class-balanced linear SVM scored the held-out patients (Rana et al. "
+            "2021). The smallest panel whose AUC lay within one standard error of the best was "
+            "recommended."
         )
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -107,7 +108,7 @@ def compare(study: Study, settings: ComparisonSettings) -> Comparison:
     return Comparison(
         settings=settings,
         study=study.summary,
-        notes=(note, *knowledge.notes, *folds.notes),
+        notes=(note, *study.outcome_warnings, *knowledge.notes, *folds.notes),
         table=table.assign(recommended=table.index == _recommend(table)),
         folds=len(splits),
     )

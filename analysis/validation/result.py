@@ -87,7 +87,9 @@ class Validation(Result):
         held = f"{len(self.folds)}-fold cross-validation, stratified by class"
         if settings.leave_out:
             held = f"holding out one {settings.leave_out} at a time"
-        classifier = f"a class-balanced linear SVM (squared hinge loss, C = {PENALTY}, one scale for all genes)"
+        classifier = (
+            f"a class-balanced linear SVM (squared hinge loss, C = {PENALTY}, shared scale)"
+        )
         if settings.published:
             classifier = "a linear SVM (C = 1) on z-scores"
         learnt = "Gene filtering, selection, imputation" if len(self.chosen) else "Imputation"
@@ -99,8 +101,8 @@ class Validation(Result):
             * bool(references),
             f"Performance was estimated by {held} (seed {settings.seed})"
             f"{', with the samples of a patient kept together' * (not settings.published)}.",
-            f"{learnt}, scaling, calibration and the threshold were learnt inside each training fold.",
-            "The 95% intervals count patients, and follow Wilson 1927 for rates and Newcombe 2006 for the AUC.",
+            f"{learnt}, scaling, calibration and threshold were learnt inside each training fold.",
+            "The 95% intervals count patients, for rates (Wilson 1927) and the AUC (Newcombe 2006).",
             f"The whole procedure was repeated on {len(self.null_aucs):,} label permutations that "
             "kept patients and pairs intact." * bool(len(self.null_aucs)),
         ]

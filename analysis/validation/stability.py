@@ -24,7 +24,7 @@ def stability(panels: Sequence[Integers], candidates: int) -> Estimate:
 
 
 def selection_shares(study: Study, panels: Sequence[Integers], final: Integers) -> pd.DataFrame:
-    """Return ``gene``, ``symbol``, ``chosen_share`` and ``in_panel``, the most often chosen first."""
+    """Return ``gene``, ``symbol``, ``chosen_share`` and ``in_panel``, most chosen first."""
     times = np.bincount(np.concatenate(panels), minlength=len(study.genes))
     in_panel = np.isin(np.arange(len(times)), final)
     order = np.lexsort((~in_panel, -times))[: np.count_nonzero(times + in_panel)]

@@ -170,14 +170,14 @@ def _assemble(
         by_size.append({"size": each, **as_columns(figures)})
     confounders = associations(labels, study.samples.drop(columns=study.settings.outcome))
     caveats = _caveats(pipeline)
-    warnings = [note.message for note in study.notes if note.kind == "warning"]
+    warnings = (*panel.notes, *folds.notes, *_batch_notes(confounders, folds))
     fold_table, fold_roc = _fold_tables(study, folds, outer[size])
     return Validation(
         settings=settings,
         study=study.summary,
-        notes=(*caveats, *panel.notes, *folds.notes, *_batch_notes(confounders, folds), *warnings),
+        notes=tuple(dict.fromkeys((*caveats, *study.outcome_warnings, *warnings))),
         panel=panel,
-        model=lock(pipeline, columns, scores, found, caveats),
+        model=lock(pipeline, columns, scores, found, caveats + study.outcome_warnings),
         performance=found,
         predictions=predictions,
         folds=fold_table,

@@ -1,0 +1,96 @@
+"""The options that name input files, and the project that they make."""
+
+import argparse
+from collections.abc import Collection
+from pathlib import Path
+
+from analysis.dataset import Dataset
+from analysis.errors import InputError
+from analysis.io.orientation import ORIENTATIONS
+from analysis.io.reading import read_dataset
+from analysis.model import load_model
+from analysis.progress import steps
+from analysis.project import Project
+from analysis.study_settings import StudySettings
+from cli.options import read_settings
+
+STUDY_INPUTS = {"study", "open_study"}
+
+
+def add_inputs(parser: argparse.ArgumentParser, needs: Collection[str]) -> None:
+    """Add the file options for an analysis that reads these attributes of a project."""
+    group = parser.add_argument_group("input files")
+    group.add_argument(
+        "--expression",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="An expression file or a download folder. Repeat it to merge cohorts.",
+    )
+    group.add_argument(
+        "--samples",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="A table of sample annotations. Repeat it to add samples or columns.",
+    )
+    group.add_argument("--genes", type=Path, metavar="PATH", help="A gene or platform table.")
+    group.add_argument("--sheet", metavar="NAME", help="The workbook sheet that holds the matrix.")
+    group.add_argument(
+        "--orientation",
+        choices=ORIENTATIONS,
+        default="auto",
+        help="Where the genes lie, if that is not recognised.",
+    )
+    if "layers" in needs:
+        group.add_argument(
+            "--layer",
+            action="append",
+            default=[],
+            metavar="NAME=PATH",
+            help="An omics layer, such as mrna=mrna.tsv. Repeat it for each layer.",
+        )
+    if "model" in needs:
+        group.add_argument("--model", type=Path, metavar="FILE", help="A locked model.json.")
+
+
+def read_project(arguments: argparse.Namespace, needs: Collection[str]) -> Project:
+    """Read the files that an analysis needs."""
+    if "model" in needs:
+        model = arguments.model and load_model(arguments.model)
+        return Project(model=model, new_samples=model and _expression(arguments, keep_all=True))
+    layers = _layers(arguments) if "layers" in needs else {}
+    if STUDY_INPUTS.isdisjoint(needs):
+        expression = _expression(arguments, keep_all=True)
+        return Project(layers=layers | ({"expression": expression} if expression else {}))
+    settings = read_settings(StudySettings, arguments)
+    return Project(dataset=_expression(arguments), study_settings=settings, layers=layers)
+
+
+def _expression(arguments: argparse.Namespace, keep_all: bool = False) -> Dataset | None:
+    return _read(arguments.expression, arguments, keep_all) if arguments.expression else None
+
+
+def _read(paths: list[Path], arguments: argparse.Namespace, keep_all: bool) -> Dataset:
+    """Read a matrix. ``keep_all`` keeps the samples that the sample tables do not name."""
+    return read_dataset(
+        paths,
+        arguments.samples,
+        arguments.genes,
+        sheet=arguments.sheet,
+        orientation=arguments.orientation,
+        keep_unlisted=keep_all,
+    )
+
+
+def _layers(arguments: argparse.Namespace) -> dict[str, Dataset]:
+    layers = {}
+    for typed in steps(arguments.layer):
+        name, _, path = typed.partition("=") if "=" in typed else ("", "", typed)
+        name = name.strip() or Path(path).name.split(".")[0]
+        if name in layers:
+            raise InputError(f"Two layers are called {name!r}. Give each its own NAME=PATH.")
+        layers[name] = _read([Path(path)], arguments, keep_all=True)
+    return layers
