@@ -1,5 +1,7 @@
 """Small simulated datasets with a known truth."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -34,3 +36,15 @@ def planted_dataset(controls=20, cases=40, genes=200, markers=5, shift=4.0, seed
 
 def planted_study(settings=None, **shape):
     return make_study(planted_dataset(**shape), settings or StudySettings())
+
+
+def shuffled(dataset, seed=0):
+    """The same data with its rows and columns in another order."""
+    random = np.random.default_rng(seed)
+    rows, columns = (random.permutation(count) for count in dataset.values.shape)
+    return replace(
+        dataset,
+        values=dataset.values[np.ix_(rows, columns)],
+        samples=dataset.samples.iloc[rows],
+        genes=dataset.genes.iloc[columns],
+    )
