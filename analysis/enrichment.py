@@ -90,7 +90,7 @@ def enrich(open_study: Study | None, settings: EnrichmentSettings) -> Enrichment
     with stage("Testing the gene sets", 0.7, 1):
         return EnrichmentResult(
             settings=settings,
-            study=open_study and open_study.summary,
+            study=open_study.summary if open_study else None,
             notes=tuple(notes),
             terms=background.test(rows),
             listed=symbols[counts].nunique(),

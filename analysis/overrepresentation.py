@@ -33,8 +33,8 @@ class SetSettings(Settings):
     background: str = setting(
         "auto",
         "Background",
-        "The genes that chance could have picked: by default those measured, and for GO only "
-        "those of them that have a GO term.",
+        "The genes that chance could have picked: by default those measured, less any that the "
+        "sets could not have named.",
         choices={
             "auto": "automatic",
             "measured": "all measured genes",
@@ -72,17 +72,15 @@ class Background:
         self.genes = annotate(sets.genes) if genes is None else genes
         checkpoint()
         self._codes, self._symbols = pd.factorize(self.genes["symbol"])
-        places = match_genes(sets.genes, self._one_row_a_symbol())
+        distinct = self.genes.iloc[np.unique(self._codes, return_index=True)[1]]
+        places = match_genes(sets.genes, distinct)
         found = np.flatnonzero(places >= 0)
         renaming = sparse.csr_array(
             (np.ones(len(found), np.int32), (found, places[found])),
             (len(places), len(self._symbols)),
         )
         members = (sets.members @ renaming).astype(bool)
-        only_annotated = settings.background == "annotated" or (
-            settings.background == "auto" and not settings.sets
-        )
-        self._counted = members.sum(axis=0) >= int(only_annotated)
+        self._counted, scope = _scope(settings, members.sum(axis=0) > 0, distinct)
         default = (1, len(self._symbols)) if settings.sets else GO_SIZES
         low, high = settings.min_set_size or default[0], settings.max_set_size or default[1]
         sizes = members.sum(axis=1)
@@ -95,19 +93,15 @@ class Background:
                 f"{listed(sets.genes[:3])}. Add a gene table that gives symbols (--genes), choose "
                 "other sets (--sets), or widen the limits on set size."
             )
-        scope = "genes of the sets" if genes is None else "measured genes"
+        scope = "genes of the sets" if genes is None else scope
         self.methods = (
             f"{counted(len(self._tested), 'set')} from {sets.source}"
             f"{' (Ashburner et al. 2000)' * (not settings.sets)}, each with {self._sizes.min():,} "
             f"to {self._sizes.max():,} genes in the background, were tested for "
             "over-representation by the one-sided hypergeometric test. The background was the "
-            f"{self._counted.sum():,} {scope}"
-            f"{' that belong to some set' * (only_annotated and genes is not None)}. P-values were "
+            f"{self._counted.sum():,} {scope}. P-values were "
             "adjusted over all tested sets (Benjamini and Hochberg 1995)."
         )
-
-    def _one_row_a_symbol(self) -> pd.DataFrame:
-        return self.genes.iloc[np.unique(self._codes, return_index=True)[1]]
 
     def counts(self, rows: Integers) -> Mask:
         """Tell which rows of the gene table are part of the background."""
@@ -143,3 +137,18 @@ class Background:
             }
         )
         return terms.sort_values(["p_value", "term"], ignore_index=True)
+
+
+def _scope(settings: SetSettings, annotated: Mask, genes: pd.DataFrame) -> tuple[Mask, str]:
+    """Return which genes form the background, and those genes in words.
+
+    A few signatures do not say which genes are annotated, so a file's sets never narrow it that
+    far. But against a whole genome any protein-coding list would look rich in protein-coding sets.
+    """
+    automatic = settings.background == "auto"
+    if settings.background == "annotated" or (automatic and not settings.sets):
+        return annotated, "measured genes that belong to some set"
+    coding = (genes["gene_type"] == "protein_coding").to_numpy()
+    if automatic and coding.mean() < 0.75 and coding[annotated].sum() > 0.9 * annotated.sum():
+        return coding | annotated, "measured genes that code for a protein or belong to some set"
+    return np.ones(len(genes), bool), "measured genes"

@@ -1,5 +1,7 @@
 """Test raw sequencing counts: the count filter, then voom or DESeq2."""
 
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,7 @@ from analysis.arrays import Floats, Integers, Matrix, blocks
 from analysis.differential.deseq2 import MAX_COUNTS, deseq2_table
 from analysis.differential.groups import Groups
 from analysis.differential.limma import moderate
-from analysis.differential.linear_model import Design
+from analysis.differential.linear_model import Design, membership
 from analysis.differential.settings import DifferentialSettings
 from analysis.differential.tmm import tmm_factors
 from analysis.differential.voom import fit_counts
@@ -37,7 +39,7 @@ def filtered_counts(
             )
         return np.array([(counts >= settings.min_count).sum(axis=0), counts.any(axis=0)], np.int32)
 
-    reaching, detected = np.sum(thread_map(tally, runs), axis=0)[:, study.columns]
+    reaching, detected = reduce(np.add, thread_map(tally, runs))[:, study.columns]
     columns = np.flatnonzero((reaching >= least) & ((detected > 0) | settings.published))
     rule = f"a count of {settings.min_count:g} or more in at least {counted(least, 'sample')}"
     if not len(columns):
@@ -72,7 +74,7 @@ def voom_table(counts: Matrix, study: Study, groups: Groups, published: bool) ->
     else:
         with stage("Normalising by TMM", 0, 0.3):
             totals = library_sizes(study.dataset)[study.rows[groups.rows]]
-            sizes = np.bincount(groups.replicates, totals)
+            sizes = membership(groups.replicates, len(counts)) @ totals
             sizes = sizes * tmm_factors(counts, sizes)
     with stage("", 0.3, 1):
         fit = fit_counts(counts, sizes, Design(groups.labels, groups.blocks))

@@ -70,7 +70,7 @@ def gene_runs(values: Matrix) -> list[slice]:
 
 
 def fit_genes(values: Matrix, design: Design, rows: Integers | slice = slice(None)) -> Fit:
-    """Fit every column of samples × genes by least squares, on the rows that the design describes."""
+    """Fit every column of samples × genes by least squares, on the design's rows."""
     return Fit.joined(thread_map(lambda run: design.fit(values[rows, run])[0], gene_runs(values)))
 
 

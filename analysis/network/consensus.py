@@ -145,11 +145,11 @@ def _drawing(links: sparse.csr_array, genes: pd.DataFrame) -> tuple[Integers, Ma
 
 
 def _caveats(study: Study, edges: pd.DataFrame) -> Iterator[str]:
-    yield "A link means that two genes vary together; it does not show that one regulates the other."
+    yield "A link means that two genes vary together, not that one regulates the other."
     if weak := (~edges["supported"]).sum():
         yield (
-            f"{weak:,} of the {counted(len(edges), 'pair')} above the cut-off could be chance. They "
-            "are listed, but left out of the modules and the drawing."
+            f"{weak:,} of the {counted(len(edges), 'pair')} above the cut-off could be chance. "
+            "They are listed, but left out of the modules and the drawing."
         )
     if len(study.classes) > 1:
         yield (

@@ -1,5 +1,7 @@
 """Pearson, Spearman and Kendall correlations of all pairs of columns, as matrix products."""
 
+from functools import reduce
+
 import numpy as np
 from scipy.stats import rankdata
 
@@ -23,7 +25,7 @@ def cosines(products: Matrix) -> Matrix:
 def pearson(values: Matrix) -> Matrix:
     """Return genes × genes for samples × genes."""
     centred = values - values.mean(axis=0, dtype=np.float64)
-    runs = blocks(values.shape[1], values.shape[1])
+    runs = blocks(values.shape[1], values.size, 1 << 29)
     return cosines(np.vstack(thread_map(lambda run: centred[:, run].T @ centred, runs)))
 
 
@@ -58,4 +60,4 @@ def kendall(ranks: Matrix, seed: int) -> Matrix:
             total += signs.T @ signs
         return total
 
-    return cosines(sum(thread_map(products, np.array_split(gaps, _PARTS))))
+    return cosines(reduce(np.add, thread_map(products, np.array_split(gaps, _PARTS))))

@@ -37,7 +37,7 @@ class _Level:
 
 
 def genie3(values: Matrix, ranks: Matrix, trees: int, seed: int) -> Matrix:
-    """Return targets × predictors: each predictor's share of the variance that the trees explain."""
+    """Return targets × predictors: each predictor's share of the explained variance."""
     samples, genes = values.shape
     lowest = values.min(axis=0)
     spans = np.maximum(values.max(axis=0) - lowest, np.finfo(np.float32).tiny)
@@ -91,7 +91,7 @@ class _Grower:
             )
 
     def _best_splits(self, level: _Level) -> tuple[Integers, Integers, Floats]:
-        """Return each node's best place in the ring, the highest key that goes left, and its gain."""
+        """Return each node's best place in the ring, the last key to go left, and the gain."""
         sizes, ends = level.sizes, np.cumsum(level.sizes)
         starts, node = ends - sizes, np.arange(len(sizes)).repeat(sizes)
         offsets = self._random.integers(self._genes, size=len(sizes))

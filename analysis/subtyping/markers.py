@@ -41,7 +41,7 @@ class MarkerSettings(SetSettings):
     marker_layer: str = setting(
         "",
         "Layer",
-        "The name of the layer to look in; by default, the one that best looks like gene expression.",
+        "The name of the layer to look in; by default, the one most like gene expression.",
     )
     against: str = setting(
         "rest",

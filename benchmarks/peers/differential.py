@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from analysis.io.reading import read_dataset
 
 from analysis.differential.testing import DifferentialSettings, differential_expression
+from analysis.io.reading import read_dataset
 from analysis.study import Study, make_study
 from analysis.study_settings import StudySettings
 from analysis.threads import thread_count
@@ -24,7 +24,8 @@ from benchmarks.timing import Race, Timing, Unavailable, cohort_file, timed
 _R_SCRIPT = """
 if (!suppressMessages(require({package}))) quit(status = 3)
 group <- factor(scan("labels.txt", quiet = TRUE))
-counts <- matrix(readBin("counts.bin", "integer", file.size("counts.bin") / 4), ncol = length(group))
+cells <- readBin("counts.bin", "integer", file.size("counts.bin") / 4)
+counts <- matrix(cells, ncol = length(group))
 seconds <- system.time({{
   kept <- counts[rowSums(counts >= 10) >= {min_samples}, ]
   {work}

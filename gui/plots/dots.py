@@ -51,8 +51,9 @@ def term_dots(canvas: Canvas, x: ArrayLike, y: ArrayLike, terms: pd.DataFrame, f
 
 
 def _tooltip(term: pd.Series) -> str:
+    genes = listed(term["genes"].split(", "), _NAMED_GENES)
     return (
         f"{term['term']}\n{term['overlap']:,} of its {term['size']:,} genes, "
         f"{number(term['fold_enrichment'])} times as many as by chance\n"
-        f"adjusted p: {number(term['adjusted_p'])}\n{listed(term['genes'].split(', '), _NAMED_GENES)}"
+        f"adjusted p: {number(term['adjusted_p'])}\n{genes}"
     )

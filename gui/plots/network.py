@@ -18,6 +18,7 @@ def links(canvas: Canvas, positions: Floats, pairs: Integers, genes: np.ndarray)
             line = pen(colour, 0.6)
             line.setCosmetic(not canvas.on_paper)  # Thousands of links then take milliseconds.
             if chosen.any():
-                painter.strokePath(plot.path(*positions[pairs[chosen].ravel()].T, "pairs"), line)
+                x, y = positions[pairs[chosen].ravel()].T
+                painter.strokePath(plot.path(x, y, "pairs"), line)
 
     plot.draw(paint)

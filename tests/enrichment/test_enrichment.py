@@ -53,6 +53,9 @@ def test_a_random_list_is_rich_in_nothing_even_among_unannotated_genes():
     panel = np.random.default_rng(0).choice(go_sets().genes[::4], 300, replace=False)
     assert run(study, panel).significant.empty
     assert not run(study, panel, background="measured").significant.empty
+    own = {"a pathway": tuple(go_sets().genes[:4000])}
+    assert run(study, panel, sets=own).significant.empty
+    assert not run(study, panel, sets=own, background="measured").significant.empty
 
 
 def test_ids_old_names_and_probes_of_a_gene_count_once():
