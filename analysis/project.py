@@ -7,6 +7,8 @@ from analysis.dataset import Dataset, Note
 from analysis.errors import InputError
 from analysis.model import Model
 from analysis.results import Result
+from analysis.review.worksheet import Worksheet
+from analysis.settings import Settings
 from analysis.study import Study, make_study
 from analysis.study_settings import StudySettings
 
@@ -23,6 +25,11 @@ class Project:
         A locked model, and the data that it is to score.
     results
         The latest result of each analysis, by its name in the catalogue.
+    asked, drafts
+        Each analysis's settings as they were last run, with automatic choices still open, and as
+        they were last edited.
+    worksheet
+        The named panels with their decisions and notes.
     """
 
     dataset: Dataset | None = None
@@ -31,6 +38,9 @@ class Project:
     model: Model | None = None
     new_samples: Dataset | None = None
     results: dict[str, Result] = field(default_factory=dict)
+    asked: dict[str, Settings] = field(default_factory=dict)
+    drafts: dict[str, Settings] = field(default_factory=dict)
+    worksheet: Worksheet = field(default_factory=Worksheet)
 
     @cached_property
     def study(self) -> Study:
@@ -69,9 +79,16 @@ class Project:
             vars(project)["study"] = self.study
         return project
 
-    def with_result(self, name: str, result: Result) -> "Project":
-        """Return a copy that holds this result."""
-        return self.changed(results=self.results | {name: result})
+    def with_result(self, name: str, result: Result, asked: Settings | None = None) -> "Project":
+        """Return a copy that holds this result, and the settings that it was asked with."""
+        return self.changed(
+            results=self.results | {name: result},
+            asked=self.asked | {name: asked or result.settings},
+        )
+
+    def settings_of(self, name: str) -> Settings:
+        """Return the settings that a result was asked with."""
+        return self.asked.get(name, self.results[name].settings)
 
     def is_current(self, name: str) -> bool:
         """Tell whether a result was computed from the data as it now stands."""
