@@ -115,7 +115,7 @@ def _fit(time: Floats, event: Mask, design: pd.DataFrame) -> pd.DataFrame | None
     if np.linalg.matrix_rank(scores) < scores.shape[1]:
         return None
     frame = pd.DataFrame((design - design.mean()).to_numpy()).rename(columns=str)
-    options = {"precision": 1e-10, "r_precision": 1e-16, "max_steps": 60}
+    options = {"precision": 1e-14, "r_precision": 1e-16, "max_steps": 60}
     with warnings.catch_warnings(action="ignore"):
         try:
             fit = CoxPHFitter().fit(

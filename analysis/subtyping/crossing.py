@@ -1,12 +1,13 @@
 """Cross subtypes with clinical columns, and notice those that may explain the subtypes away."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2_contingency
 
-from analysis.dataset import PATIENT
+from analysis import confounding
+from analysis.arrays import Integers
 from analysis.errors import InputError
 from analysis.outcome import MAX_CLASSES
 from analysis.progress import steps
@@ -19,8 +20,8 @@ _TECHNICAL = re.compile(
     r"batch|plate\b|platform|cohort|cent(er|re)\b|institut|hospital|flow ?cell|scanner|protocol"
     r"|source site|study site|^site\b|\b(run|lane|lab|chip|slide|array|kit|study|dataset|tss)\b"
 )
-#: Cramér's V from which a technical column, and any other, is said to coincide with the subtypes.
-_SUSPECT, _ALIKE = 0.5, 0.85
+#: From this Cramér's V, even a column that does not sound technical is worth a note.
+_ALIKE = 0.85
 
 
 def with_site(patients: pd.DataFrame) -> pd.DataFrame:
@@ -33,47 +34,36 @@ def with_site(patients: pd.DataFrame) -> pd.DataFrame:
 
 def crossed(groups: pd.Series, column: pd.Series) -> pd.DataFrame:
     """Return counts of groups × the column's values. A measurement is cut into quarters."""
-    values = (
-        quartiles(numbers(column)) if is_measurement(column) else categories(column, MAX_CLASSES)
-    )
-    shape = len(groups.cat.categories), len(values.cat.categories)
-    counts = np.zeros((shape[0], shape[1] + 1), np.int64)
+    values = _classes(column)
+    rows, columns = groups.cat.categories, values.cat.categories
+    counts = np.zeros((len(rows), len(columns) + 1), np.int64)  # The last is for unknown values.
     np.add.at(counts, (groups.cat.codes, values.cat.codes), 1)
-    return pd.DataFrame(counts[:, :-1], groups.cat.categories, values.cat.categories)
+    return pd.DataFrame(counts[:, :-1], rows, columns)
 
 
-def associations(groups: pd.Series, patients: pd.DataFrame) -> pd.DataFrame:
-    """Return how strongly each column goes with the groups, the strongest first.
-
-    The strength is Cramér's V, corrected for its bias in small tables, and the test is chi-squared.
-    """
-    rows = []
-    for name in steps(sorted(set(patients.columns) - {PATIENT})):
-        try:
-            counts = crossed(groups, patients[name]).to_numpy()
-        except InputError:  # Free text or ids, which form no groups.
-            continue
-        counts, total = counts[counts.any(axis=1)], counts.sum()
-        if min(counts.shape) > 1 and total >= 2 * max(counts.shape):
-            test = chi2_contingency(counts, correction=False)
-            excess = max(test.statistic / total - test.dof / (total - 1), 0)
-            freedom = min(side - 1 - (side - 1) ** 2 / (total - 1) for side in counts.shape)
-            rows.append((name, total, min(np.sqrt(excess / freedom), 1), test.pvalue))
-    table = pd.DataFrame(rows, columns=["column", "patients", "strength", "p_value"])
-    return table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
+def associations(labels: Integers, patients: pd.DataFrame) -> pd.DataFrame:
+    """Return how strongly each column that forms groups goes with the labels, strongest first."""
+    classes = {}
+    for name in steps(patients.columns):
+        with suppress(InputError):  # Free text and ids form no groups.
+            classes[name] = _classes(patients[name]).astype(object).where(pd.notna, "")
+    return confounding.associations(labels, pd.DataFrame(classes, patients.index))
 
 
 def coincidences(table: pd.DataFrame) -> list[str]:
     """Return a warning for each batch that goes with the subtypes, and each near copy of them."""
-    notes = []
-    for name, _, strength, p in table.itertuples(index=False):
-        technical = _TECHNICAL.search(re.sub(r"[\W\d_]+", " ", name).casefold())
+    batches, copies = [], []
+    for name, strength in table.loc[table["coincides"], ["column", "cramers_v"]].to_numpy():
         start = f"The subtypes coincide with column {name!r} (Cramér's V {strength:.2f})"
-        if technical and strength >= _SUSPECT and p < 0.01:
-            notes.append(
+        if _TECHNICAL.search(re.sub(r"[\W\d_]+", " ", name).casefold()):
+            batches.append(
                 f"{start}, so they may be a batch effect and not biology. See whether they hold "
                 "within one batch, with a sample filter."
             )
-        elif strength >= _ALIKE and p < 0.01:
-            notes.append(f"{start}. They tell little that this column does not.")
-    return notes[:4]
+        elif strength >= _ALIKE:
+            copies.append(f"{start}, and tell little that it does not.")
+    return [*batches[:3], *copies[:2]]
+
+
+def _classes(column: pd.Series) -> pd.Series:
+    return quartiles(numbers(column)) if is_measurement(column) else categories(column, MAX_CLASSES)

@@ -21,9 +21,7 @@ _USUAL_COLUMNS = (
         "(surv(ival)?|followup|fu)?time(days|months|years)?|survival(days|months|years)",
         "event|(vital|survival|fu)?stat(us)?|death|dead",
     ),
-    ("daystodeath", "vitalstatus"),
 )
-_LAST_CONTACT = "daystolast(followup|contact)|lastcontactdaysto"
 _EVENT = re.compile(
     r"dead|deceased|died|death|expired|event|(recurr|relaps|progress)(ed|e|ence|ion)"
 )
@@ -37,6 +35,13 @@ _INVERTED = re.compile(r"cens|cnsr|alive|living|survived")
 
 class AmbiguousEvent(InputError):
     """The event column does not say which of its values is the event."""
+
+    def __init__(self, column: str, values: list[str]) -> None:
+        self.question = (
+            f"Column {column!r} holds {listed(map(repr, values))}, and it is not clear which means "
+            "that the event happened. Choose the value for the event"
+        )
+        super().__init__(f"{self.question} (--event-value).")
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,15 +89,13 @@ def with_columns(samples: pd.DataFrame, settings: FollowUpSettings) -> FollowUpS
         # One endpoint's time must never be paired with another's event.
         usual = time and event and re.fullmatch(times, plain[time])
         if (usual and re.fullmatch(events, plain[event])) or (settings.time and settings.event):
-            second = _LAST_CONTACT if "death" in plain[time] else "(?!)"
-            last_contact = column(settings.last_contact, second)
-            return replace(settings, time=time, event=event, last_contact=last_contact)
+            return replace(settings, time=time, event=event)
     if (settings.time or settings.event) and "" not in (settings.time, settings.event):
         raise InputError(
             "Survival needs both a time column and an event column (--time and --event). Choose "
             f"from {listed(map(repr, samples.columns), 30)}."
         )
-    return replace(settings, time="", event="", last_contact="")
+    return replace(settings, time="", event="")
 
 
 def read_follow_up(samples: pd.DataFrame, settings: FollowUpSettings) -> FollowUp:
@@ -107,8 +110,6 @@ def read_follow_up(samples: pd.DataFrame, settings: FollowUpSettings) -> FollowU
     time = _times(samples[settings.time])
     values = event_values(status, settings.event_value)
     event = status.isin(values)
-    if settings.last_contact:
-        time = time.fillna(_times(samples[settings.last_contact]).mask(event))
     reasons = pd.Series("", samples.index, object)
     reasons[status == ""] = "no event status"
     reasons[time.isna()] = "no time"
@@ -145,11 +146,16 @@ def event_values(status: pd.Series, chosen: str | None = None) -> tuple[str, ...
         answers = [None] * len(values)
     meanings = [_worded(v) if a is None else a for v, a in zip(values, answers, strict=True)]
     if None in meanings:
-        raise AmbiguousEvent(
-            f"Column {status.name!r} holds {listed(map(repr, values))}, and it is not clear which "
-            "means that the event happened. Choose the value for the event (--event-value)."
-        )
+        raise AmbiguousEvent(str(status.name), values)
     return tuple(value for value, meaning in zip(values, meanings, strict=True) if meaning)
+
+
+def coding(settings: FollowUpSettings, values: tuple[str, ...]) -> str:
+    """Say which columns are read, and which values mean the event."""
+    return (
+        f"Time is column {settings.time!r}. In column {settings.event!r}, the event is "
+        f"{listed(map(repr, values)) or 'absent'}; other values are censored."
+    )
 
 
 def _worded(value: str) -> bool | None:
@@ -189,5 +195,5 @@ def _check_usable(
         raise InputError(
             f"Column {settings.time!r} has no time for any of the "
             f"{counted(censored.sum(), 'patient')} without an event, and leaving them out would "
-            "bias survival. Choose the column with their last follow-up (--last-contact)."
+            "bias survival. Choose a column that also holds their time to the last follow-up."
         )

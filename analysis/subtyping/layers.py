@@ -36,7 +36,8 @@ def prepare(datasets: dict[str, Dataset], settings: SubtypeSettings) -> tuple[Ma
         raise InputError("There is no layer to find subtypes in. Add one (--layer NAME=PATH).")
     studies = {}
     for name in steps(sorted(datasets)):
-        own = settings.study_settings(name, list(datasets))
+        scale = settings.scale_of(name, list(datasets))
+        own = StudySettings(outcome="", where=settings.where, scale=scale)
         with in_layer(name):
             studies[name] = make_study(datasets[name], own)
     tables = {name: study.samples for name, study in studies.items()}

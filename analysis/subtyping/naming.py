@@ -44,7 +44,8 @@ def with_subtypes(dataset: Dataset, result: SubtypeResult) -> Dataset:
             for row, at in zip(rows, by_patient, strict=True)
         ]
     )
-    column = pd.Series(result.groups.to_numpy(object), ids)[(ids.notna() & ~ids.duplicated()).array]
+    column = pd.Series(result.groups.to_numpy(object), ids)
+    column = column[column.index.notna() & ~column.index.duplicated()]
     if column.empty:
         raise InputError(
             f"The expression data ({listed(dataset.samples.index, 2)}) hold none of the clustered "

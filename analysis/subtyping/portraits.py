@@ -7,7 +7,6 @@ from snf.metrics import nmi
 
 from analysis.arrays import Floats, Integers, Matrix
 from analysis.moments import column_moments
-from analysis.progress import silently
 from analysis.selection.base import best_first
 from analysis.subtyping.clustering import partitions
 from analysis.subtyping.features import Selection
@@ -24,8 +23,7 @@ def patient_map(layers: Sequence[Layer], selection: Selection) -> Floats:
     """Return the first two principal coordinates of the patients, all layers weighing alike."""
     squares = np.zeros((len(layers[0].features.values),) * 2)
     for layer in layers:
-        with silently():
-            own = layer.features.distances(selection) ** 2
+        own = layer.features.distances(selection) ** 2
         own /= own.mean() * len(layers)
         squares += own
     return principal_coordinates(squares, 2)
@@ -51,8 +49,7 @@ def describe_layer(
     """Return how a layer agrees with the subtypes, and the features that show them best."""
     features, count = layer.features, int(labels.max()) + 1
     columns, total = features.columns(selection), features.values.shape[1]
-    with silently():
-        alone = partitions(fuse([features.distances(selection)], neighbours), [count])[count]
+    alone = partitions(fuse([features.distances(selection)], neighbours), [count])[count]
     shown = _most_different(features.values, columns, labels)
     return LayerResult(
         name=layer.name,

@@ -1,10 +1,11 @@
 """The settings of subtyping and of survival analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from analysis.errors import InputError
 from analysis.outcome import find_name
-from analysis.settings import Settings, seed_setting, setting
+from analysis.settings import Settings, seed_setting, setting, setting_of
 from analysis.study_settings import SCALES, StudySettings
 
 SELECTIONS = {"all": "all features", "dta": "DTA", "variance": "top variance", "pca": "PCA"}
@@ -33,13 +34,6 @@ class FollowUpSettings(Settings):
         "The value of the event column that means it happened; all others are censored.",
         kind="value",
         of="event",
-    )
-    last_contact: str | None = setting(
-        None,
-        "Time of last follow-up",
-        "A second time column, for tables that give a survival time only for those who died.",
-        kind="column",
-        advanced=True,
     )
     covariates: tuple[str, ...] = setting(
         (),
@@ -138,13 +132,7 @@ class SubtypeSettings(FollowUpSettings, _Clustering):
         maximum=500,
         advanced=True,
     )
-    where: tuple[str, ...] = setting(
-        (),
-        "Keep samples where",
-        "Keeps only the samples with this COLUMN=VALUE; repeat a column to keep several values.",
-        kind="texts",
-        advanced=True,
-    )
+    where: tuple[str, ...] = setting_of(StudySettings, "where")
     exclude: tuple[str, ...] = setting(
         (), "Excluded patients", "Patients or samples to leave out.", kind="texts", advanced=True
     )
@@ -166,7 +154,7 @@ class SubtypeSettings(FollowUpSettings, _Clustering):
     scale: str = setting(
         "auto",
         "Scale of all layers",
-        "What kind of numbers the layers hold, which decides how they are normalised.",
+        "What kind of numbers a layer holds, which decides how they are normalised.",
         choices={"auto": "automatic", **SCALES},
         advanced=True,
     )
@@ -192,12 +180,20 @@ class SubtypeSettings(FollowUpSettings, _Clustering):
     )
     seed: int = seed_setting()
 
-    def study_settings(self, layer: str, layers: list[str]) -> StudySettings:
-        """Return the settings that filter and normalise one of the layers."""
+    def scale_of(self, layer: str, layers: list[str]) -> str:
+        """Return the scale that is set for one of the layers, or ``auto``."""
+        return self._scales(layers).get(layer, self.scale)
+
+    def with_scale(self, layer: str, scale: str | None, layers: list[str]) -> Self:
+        """Return these settings with another scale for a layer, or with none of its own."""
+        scales = self._scales(layers) | {layer: scale}
+        return replace(self, layer_scale=tuple(f"{n}={s}" for n, s in scales.items() if s))
+
+    def _scales(self, layers: list[str]) -> dict[str, str]:
         scales = {}
         for entry in self.layer_scale:
             name, equals, scale = entry.rpartition("=")
             if not equals:
                 raise InputError(f"The layer scale {entry!r} must read NAME=SCALE.")
             scales[find_name(name, layers, "layer")] = find_name(scale, SCALES, "scale")
-        return StudySettings(outcome="", where=self.where, scale=scales.get(layer, self.scale))
+        return scales

@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.dataset import Dataset
 from analysis.errors import InputError
-from analysis.progress import stage, steps
+from analysis.progress import silently, stage, steps
 from analysis.subtyping import fingerprints
 from analysis.subtyping.clustering import eigengaps, silhouettes
 from analysis.subtyping.crossing import associations, coincidences, with_site
@@ -39,11 +39,9 @@ def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeRes
     count = settings.clusters or trial.suggested
     found, patients = trial.partitions[count], with_site(matched.patients)
     labels, formed = found.labels, int(found.labels.max()) + 1
-    with stage("Describing the subtypes", 0.85, 0.97):
+    with stage("Describing the subtypes", 0.85, 0.97), silently():
         widths = silhouettes(trial.fused, labels)
-        links = associations(
-            pd.Series(labels, patients.index, "category"), _without_survival(patients, follow_up)
-        )
+        links = associations(labels, _without_survival(patients, follow_up))
         counts = _counts_table(trial, plan)
         result = SubtypeResult(
             settings=replace(
@@ -54,7 +52,7 @@ def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeRes
             patients=patients,
             layers=tuple(
                 describe_layer(layer, matched, trial.selection, labels, plan.neighbours)
-                for layer in steps(prepared)
+                for layer in prepared
             ),
             fused=trial.fused,
             picture=similarity_picture(trial.fused, display_order(labels, widths)),
@@ -115,7 +113,7 @@ def _without_survival(patients: pd.DataFrame, follow_up: FollowUp | None) -> pd.
     if follow_up is None:
         return patients
     used = follow_up.settings
-    return patients.drop(columns=[used.time, used.event, used.last_contact], errors="ignore")
+    return patients.drop(columns=[used.time, used.event])
 
 
 def _trials(

@@ -14,7 +14,7 @@ from analysis.results import Result
 from analysis.study import Study
 from analysis.subtyping import fingerprints
 from analysis.subtyping.cox import Cox, cox
-from analysis.subtyping.follow_up import FollowUp
+from analysis.subtyping.follow_up import FollowUp, coding
 from analysis.subtyping.kaplan_meier import Curves, kaplan_meier, pairwise_log_rank
 from analysis.subtyping.settings import FollowUpSettings, SurvivalSettings
 from analysis.wording import counted, listed, p_value
@@ -68,13 +68,7 @@ class SurvivalResult(Result):
     @property
     def coding(self) -> str:
         """Which columns were read, and which value meant the event."""
-        settings = self.settings
-        second = f", or else {settings.last_contact!r}" if settings.last_contact else ""
-        return (
-            f"Times came from column {settings.time!r}{second}. In column {settings.event!r}, "
-            f"{listed(map(repr, self.event_values)) or 'no value'} meant the event, and any other "
-            "value a censored time."
-        )
+        return coding(self.settings, self.event_values)
 
     @property
     def methods(self) -> str:
@@ -159,8 +153,10 @@ def compare_survival(follow_up: FollowUp, groups: pd.Series, grouping: str) -> S
     patients = grouped(follow_up, groups)
     ungrouped = pd.Series("no group", follow_up.patients.index.difference(patients.index), object)
     left_out = pd.concat([follow_up.left_out, ungrouped]).sort_index()
-    with stage("Comparing survival", 0, 0.7):
-        curves, pairwise = kaplan_meier(patients, follow_up.time_title), pairwise_log_rank(patients)
+    with stage("Drawing the survival curves", 0, 0.4):
+        curves = kaplan_meier(patients, follow_up.time_title)
+    with stage("Comparing each pair of groups", 0.4, 0.7):
+        pairwise = pairwise_log_rank(patients)
     with stage("Fitting the Cox model", 0.7, 1):
         covariates = follow_up.covariates.drop(columns=grouping, errors="ignore")
         terms = patients["group"].to_frame(grouping).join(covariates)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.dataset import PATIENT
+from analysis import sample_filters
 from analysis.errors import InputError
 from analysis.outcome import class_names, find_column, find_name, grouping_columns
 from analysis.sample_ids import barcode_group, barcode_patient, barcode_sample_type, patient_key
@@ -38,12 +38,8 @@ class Tumours:
 
 
 def patient_ids(samples: pd.DataFrame) -> pd.Series:
-    """Return each sample's patient. A sample with no named patient is its own."""
-    named = samples.get(PATIENT, [""] * len(samples))
-    ids = [
-        patient or barcode_patient(sample) or sample
-        for sample, patient in zip(samples.index, named, strict=True)
-    ]
+    """Return each sample's patient by sample id, a barcode cut to the patient's part."""
+    ids = [barcode_patient(name) or name for name in sample_filters.patient_ids(samples)]
     return pd.Series(ids, samples.index, object)
 
 

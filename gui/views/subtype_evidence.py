@@ -152,11 +152,11 @@ def _draw_tests(table: pd.DataFrame, canvas: Canvas) -> None:
 def _draw_links(links: pd.DataFrame, canvas: Canvas) -> None:
     names = list(links["column"])
     canvas.axes(Axis("Strength (Cramér's V)", (0, 1)), Axis(names=names))
-    bars(canvas, range(len(names)), links["strength"], canvas.theme.accent, horizontal=True)
+    bars(canvas, range(len(names)), links["cramers_v"], canvas.theme.accent, horizontal=True)
 
     def probe(at: QPointF) -> Hit:
         row = min(max(round(canvas.plot.values_at(at)[1]), 0), len(names) - 1)
-        text = canvas.describe(links["strength"][row], row)
+        text = canvas.describe(links["cramers_v"][row], row)
         return Hit(f"{text}\nClick to cross it with the subtypes.", group=COLUMN + names[row])
 
     canvas.plot.probes.append(probe)
