@@ -1,5 +1,6 @@
 """The frame that a figure or a table stands in, and the card of a figure."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from gui.content import Figure
@@ -12,6 +13,18 @@ from gui.theme import LIGHT
 from gui.widgets import button, column, label, row
 
 
+class _Snug(QWidget):
+    """Asks only for its body's least height, so that spare room alone makes a card taller."""
+
+    def __init__(self, body: QWidget) -> None:
+        super().__init__()
+        body.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.setLayout(column(body))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+
 class Card(QFrame):
     """A body under a title, with its tools and an Export button, and a caption below."""
 
@@ -19,12 +32,11 @@ class Card(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.body = body
-        body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.title, self.caption = label(role="subheading"), label(role="small")
         self.export_button = button("Export…", self.export, "link")
         head = row(self.title, *tools, self.export_button, spacing=10)
         head.setStretch(0, 1)
-        layout = column(head, body, self.caption, spacing=4)
+        layout = column(head, _Snug(body), self.caption, spacing=4)
         layout.setStretch(1, 1)
         layout.setContentsMargins(12, 8, 12, 8)
         self.setLayout(layout)

@@ -35,6 +35,10 @@ _WIDEST_COLUMN = 440
 _LONG_CELL = 30
 
 
+class RawTable(Table):
+    """The user's own table, whose headings and numbers are shown as they were read."""
+
+
 def is_long(table: Table) -> bool:
     """Tell whether a table scrolls, and so gets a search box and any spare height."""
     return len(table.frame) > _MOST_ROWS_IN_VIEW
@@ -47,9 +51,9 @@ class FrameModel(QAbstractTableModel):
         super().__init__(parent)
         self.show_frame(pd.DataFrame())
 
-    def show_frame(self, frame: pd.DataFrame) -> None:
+    def show_frame(self, frame: pd.DataFrame, raw: bool = False) -> None:
         """Show all of a frame."""
-        self.frame = frame
+        self.frame, self._raw = frame, raw
         self._names = [str(name) for name in frame.columns]
         self._columns: dict[int, np.ndarray] = {}
         self.show_rows(np.arange(len(frame)))
@@ -68,7 +72,10 @@ class FrameModel(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         """Return a cell as it is shown."""
-        return cell_text(self.values(column)[self.rows[row]], self._names[column])
+        value = self.values(column)[self.rows[row]]
+        if self._raw and isinstance(value, np.floating):
+            return "" if np.isnan(value) else np.format_float_positional(value, trim="-")
+        return cell_text(value, "" if self._raw else self._names[column])
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -87,7 +94,7 @@ class FrameModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY and orientation == _ACROSS:
-            return column_title(self._names[section])
+            return self._names[section] if self._raw else column_title(self._names[section])
         if role == _ALIGNMENT and orientation == _ACROSS:
             return self._alignment(section)
         return None
@@ -140,7 +147,7 @@ class TableCard(Card):
         self.set_titles(table.title, table.caption)
         names = list(frame.columns)
         self._subjects = {name: names.index(name) for name in ("gene", "sample") if name in names}
-        self.model.show_frame(frame)
+        self.model.show_frame(frame, isinstance(table, RawTable))
         if not same_columns:
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._fit_columns()

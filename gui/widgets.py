@@ -1,6 +1,7 @@
 """Small building blocks. Text given to any of them stays plain text, whatever it holds."""
 
 import html
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -50,6 +51,14 @@ def button(text: str, action: Callable[[], object], role: str = "", tip: str = "
     if role == "link":
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
     return widget
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Change the look of a widget that is already on the screen."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
 
 
 def _box(
@@ -116,8 +125,8 @@ class Banner(QLabel):
         self.hide()
 
     def say(self, message: str) -> None:
-        """Show a message, or hide the banner if it is empty."""
-        self.setText(message)
+        """Show a message, without its hints at command options, or hide if it is empty."""
+        self.setText(re.sub(r" \(--[a-z][^()]*\)", "", message))
         self.setVisible(bool(message))
 
 

@@ -14,7 +14,7 @@ from gui.forms.form import SettingsForm
 from gui.pages.page import SplitPage
 from gui.result_view import ResultView
 from gui.session import Session
-from gui.widgets import Banner, EmptyState, button
+from gui.widgets import Banner, EmptyState, button, set_role
 
 NEEDS_DATA = (
     "Open expression data first: drop the files on this window, or choose File, Open files."
@@ -52,6 +52,8 @@ class AnalysisPage(SplitPage):
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.view)
         self._follow_ups: list[QWidget] = []
+        #: Takes the emphasis from Run while the result is up to date.
+        self.next_button = self.run_button
         self.side.addWidget(self.form)
         self.buttons.addWidget(self.run_button)
         self.main.addWidget(self.stale)
@@ -99,6 +101,7 @@ class AnalysisPage(SplitPage):
     def run(self) -> None:
         if self.needs():
             return
+        self._follow_settings()
         try:
             settings = self.complete(self.form.settings())
         except InputError as error:
@@ -114,9 +117,7 @@ class AnalysisPage(SplitPage):
     def refresh(self) -> None:
         if (samples := self.samples()) is not None:
             self.form.set_samples(samples)
-        if (settings := self.session.settings(self.name)) != self._shown_settings:
-            self._shown_settings = settings
-            self.form.set_settings(settings)
+        self._follow_settings()
         result = self.result
         if result is not None and result is not self.view.result:
             self.show_result(result)
@@ -126,7 +127,15 @@ class AnalysisPage(SplitPage):
         self.stale.say(self._why_stale())
         for widget in self._follow_ups:
             widget.setVisible(result is not None)
+        lead = self.run_button if result is None or self.stale.text() else self.next_button
+        for widget in (self.run_button, self.next_button):
+            set_role(widget, "primary" * (widget is lead))
         self._show_state()
+
+    def _follow_settings(self) -> None:
+        if (settings := self.session.settings(self.name)) != self._shown_settings:
+            self._shown_settings = settings
+            self.form.set_settings(settings)
 
     def _why_stale(self) -> str:
         if self.result is None:

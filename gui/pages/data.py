@@ -17,6 +17,7 @@ class DataPage(TabbedPage):
         self.files = FilesTab(session)
         super().__init__(session, {"Study": StudyTab, "Files": lambda _: self.files})
         self.page_of("Files")
+        self.show_tab("Study" if session.has_dataset else "Files")
         self.files.wanted.connect(lambda: self.show_tab("Files"))
         self.files.succeeded.connect(lambda: self.show_tab("Study"))
 

@@ -81,9 +81,8 @@ class TabbedPage(Page):
         self._pages: dict[str, Page] = {}
         self.tabs, self._stack = Tabs("pages"), QStackedWidget()
         self.tabs.set_titles(list(tabs))
-        self.tabs.currentChanged.connect(self._show_current)
+        self.tabs.currentChanged.connect(self.refresh)
         self.setLayout(column(self.tabs, self._stack, spacing=10))
-        self._show_current()
 
     @property
     def current(self) -> Page:
@@ -111,5 +110,5 @@ class TabbedPage(Page):
     def take_files(self, paths: list[Path]) -> bool:
         return self.current.take_files(paths)
 
-    def _show_current(self) -> None:
+    def refresh(self) -> None:
         self._stack.setCurrentWidget(self.current)

@@ -1,6 +1,7 @@
 """Score patient: a locked model and a file give a call, and a page to print."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from analysis.dataset import Dataset
 from analysis.model import Gene, Model, load_model
+from analysis.outcome import class_names, grouping_columns
+from analysis.prediction import PredictionSettings
 from analysis.project import Project
 from analysis.refit import absent_genes, is_source_of, refit_without
 from analysis.validation.settings import ValidationSettings
@@ -50,6 +53,16 @@ def _file_in_words(dataset: Dataset) -> str:
     return f"{names}\n{size}".strip()
 
 
+def _label_columns(model: Model, samples: pd.DataFrame) -> list[str]:
+    """Return the columns that hold the model's own classes, and so allow an external validation."""
+    classes = {name.casefold() for name in model.classes}
+    return [
+        name
+        for name in grouping_columns(samples)
+        if {each.casefold() for each in class_names(samples[name])} <= classes
+    ]
+
+
 class ScorePage(AnalysisPage):
     """Needs no project. It scores as soon as it has both a model and a file."""
 
@@ -80,6 +93,7 @@ class ScorePage(AnalysisPage):
         self.side.insertLayout(1, column(*patient, spacing=4))
         self.main.insertLayout(1, row(self.refit_button, None))
         self.buttons.addLayout(row(self.print_button, self.save_button, spacing=6))
+        self.next_button = self.print_button
         self.refit_button.hide()
         self._absent: tuple[Gene, ...] = ()
         self._described: Model | None = None
@@ -130,6 +144,8 @@ class ScorePage(AnalysisPage):
                 {"new_samples": FileChoice.guess(data).read(keep_unlisted=True)} if data else {}
             )
 
+        if data:
+            self.session.set_project(self.session.project.changed(new_samples=None))
         self._take(read, "Reading the files")
         return True
 
@@ -149,8 +165,7 @@ class ScorePage(AnalysisPage):
         def go_on() -> None:
             project = self.session.project
             if project.new_samples is not earlier:
-                prevalence = self.form.settings().prevalence
-                self.session.set_settings(_NAME, self.analysis.settings_type(prevalence=prevalence))
+                self._reset_settings(project)
             if then_ask and project.new_samples is None:
                 self.choose_patient()
             self.run()
@@ -159,6 +174,15 @@ class ScorePage(AnalysisPage):
         self.session.drop_result(_NAME)
         self.problem.say("")
         self.session.change(read, doing, go_on, _READING)
+
+    def _reset_settings(self, project: Project) -> None:
+        """Forget what was said of the last file. The prevalence belongs to the clinic, and stays."""
+        last: Any = self.session.settings(_NAME)
+        settings = PredictionSettings(prevalence=last.prevalence)
+        if project.model and project.new_samples:
+            known = _label_columns(project.model, project.new_samples.samples)
+            settings = replace(settings, outcome=known[0]) if known else settings
+        self.session.set_settings(_NAME, settings)
 
     def show_failure(self, key: str, message: str) -> None:
         if key not in (_NAME, _READING):

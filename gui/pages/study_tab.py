@@ -3,7 +3,6 @@
 import pandas as pd
 from PySide6.QtCore import Qt
 
-from analysis.dataset import notes_table
 from analysis.project import Project
 from analysis.study import Study
 from analysis.wording import counted, listed
@@ -12,6 +11,7 @@ from gui.forms.study_form import StudyForm
 from gui.pages.page import SplitPage
 from gui.result_view import ResultView
 from gui.session import Session
+from gui.tables import RawTable
 from gui.views import sections_of
 from gui.widgets import button
 
@@ -28,7 +28,10 @@ def _matrix(study: Study) -> pd.DataFrame:
 
 
 def _previews(study: Study) -> list[Section]:
-    notes = notes_table(study.notes)
+    concerned = [(item, note.message) for note in study.notes for item in note.items]
+    items = Table(
+        "The samples and genes concerned", pd.DataFrame(concerned, columns=["id", "note"])
+    )
     lines = [
         Text(
             note.message + f" ({listed(note.items, 4)})" * bool(note.items),
@@ -42,11 +45,15 @@ def _previews(study: Study) -> list[Section]:
     samples = study.dataset.samples.reset_index(allow_duplicates=True)
     return [
         Section(
-            f"What was understood ({len(notes)})",
-            [*[Table("Classes", classes)] * bool(study.classes), *lines, Table("Notes", notes)],
+            f"What was understood ({len(lines)})",
+            [
+                *[Table("Classes", classes)] * bool(study.classes),
+                *lines,
+                *[items] * bool(concerned),
+            ],
         ),
-        Section("Expression", [Table("Values as read, before normalisation", _matrix(study))]),
-        Section("Sample table", [Table("Annotations of every sample", samples)]),
+        Section("Expression", [RawTable("Values as read, before normalisation", _matrix(study))]),
+        Section("Sample table", [RawTable("Annotations of every sample", samples)]),
     ]
 
 

@@ -1,0 +1,131 @@
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtWidgets import QApplication, QWidget
+
+from analysis.process import in_process
+from gui import preferences
+from gui.cards import FigureCard
+from gui.crashes import CrashDialog
+from gui.pages import PAGES
+from gui.theme import DARK, LIGHT
+
+
+def start_long_validation(user):
+    page = user.go("Validation")
+    page.form.fields["permutations"].control.setValue(10_000)
+    user.press(page.run_button, wait=False)
+    user.qtbot.waitUntil(lambda: user.session.jobs.active["validate"].fraction > 0, timeout=60_000)
+    return page
+
+
+def test_cancel_leaves_the_earlier_result(studying):
+    studying.press(studying.go("Validation").run_button)
+    earlier = studying.results["validate"]
+    page = start_long_validation(studying)
+    studying.press(studying.window.status.cancel_button)
+    assert page.result is earlier and not page.problem.isVisible()
+
+
+def test_closing_in_mid_job_leaves_no_thread_or_process(studying):
+    start_long_validation(studying)
+    jobs = studying.session.jobs
+    jobs.start("child", lambda: in_process(stay_busy))
+    studying.qtbot.waitUntil(lambda: bool(psutil.Process().children()))
+    studying.window.close()
+    assert jobs.idle and not psutil.Process().children()
+    assert not [t for t in threading.enumerate() if t.name.startswith("ThreadPool")]
+
+
+def stay_busy() -> int:
+    time.sleep(60)
+    return 0
+
+
+def test_closing_can_be_refused(user):
+    user.session.may_discard = lambda: False
+    assert not user.window.close() and user.window.isVisible()
+
+
+def test_a_refused_run_is_explained_on_its_page(studying):
+    studying.session.change_study(where=("group=tumour",))
+    page = studying.go("Validation")
+    studying.press(page.run_button)
+    assert "only one class" in page.problem.text() and page.problem.isVisible()
+
+
+def test_an_unexpected_error_is_shown_in_full_but_logged_without_data(studying, monkeypatch):
+    dialog = CrashDialog(studying.window)
+    monkeypatch.setattr(sys, "excepthook", dialog.report)
+    before = studying.session.project
+    studying.session.change(lambda _: {}["patient-0042"], "Failing")
+    studying.wait()
+    assert dialog.isVisible() and studying.session.project is before
+    studying.press("Copy details")
+    assert "patient-0042" in QApplication.clipboard().text()
+    log = preferences.log_file().read_text()
+    assert "KeyError" in log and "test_shell.py" in log and "patient-0042" not in log
+
+
+def test_the_theme_can_be_chosen_and_figures_follow(studying):
+    for name, theme in (("dark", DARK), ("light", LIGHT)):
+        studying.window.set_appearance(name)
+        assert studying.visible(FigureCard)[0].canvas.theme is theme
+        assert preferences.preference("appearance") == name
+
+
+def test_the_keyboard_reaches_pages_and_runs_them(studying, qtbot):
+    studying.window.activateWindow()
+    qtbot.waitUntil(studying.window.isActiveWindow)
+    for key in (Qt.Key.Key_3, Qt.Key.Key_R):
+        qtbot.keyClick(studying.window, key, Qt.KeyboardModifier.ControlModifier)
+        studying.wait()
+    assert studying.window.title == "Panel" and "select" in studying.results
+    reached = set()
+    for _ in range(40):
+        qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        reached.add(QApplication.focusWidget())
+    page = studying.page
+    assert {page.run_button, page.next_button, page.view.tabs, studying.table().view} <= reached
+
+
+def test_help_opens_at_each_page_and_never_leaves_the_manual(user):
+    manual = user.window.manual
+    for title in PAGES:
+        manual.show_topic(title)
+        assert f"\n## {title}\n" in manual.page.read_text(encoding="utf-8")
+        top = manual.browser.cursorForPosition(manual.browser.rect().topLeft())
+        assert title == "Report" or title in (top.block().text(), top.block().next().text())
+    for link in ("https://example.invalid/a.md", "../README.md", "file:///absent.md"):
+        manual.follow(QUrl(link))
+        assert manual.page.name == "window.md"
+    manual.follow(QUrl("file-formats.md"))
+    assert manual.page.name == "file-formats.md"
+
+
+def test_repeated_runs_leave_no_widgets_behind(studying):
+    page, counts = studying.go("Panel"), []
+    for size in (5, 15) * 4:
+        page.form.fields["size"].control.setValue(size)
+        studying.press(page.run_button)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        counts.append(len(studying.window.findChildren(QWidget)))
+    assert counts[-1] == counts[1]
+
+
+def test_the_first_screen_needs_no_analysis_library(tmp_path):
+    script = (
+        "import sys, gui.app, gui.preferences as p, gui.window as w;"
+        f"p._store = lambda: p.QSettings({str(tmp_path / 's.ini')!r}, p.QSettings.IniFormat);"
+        "w.MainWindow.load_libraries = lambda self: None;"
+        "assert gui.app.open_window().welcome.isVisible();"
+        "print({'pandas', 'scipy', 'sklearn', 'pyarrow'} & set(sys.modules))"
+    )
+    root = Path(__file__).parents[2]
+    done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
+    assert done.stdout.strip() == "set()", done.stderr
