@@ -17,6 +17,8 @@ from gui.plots.pane import Drawing, Pane, Range
 from gui.theme import LIGHT, Theme
 
 _PADDING = 0.03
+#: Zoom stops here, so a wide heatmap keeps some rows in view while its columns open up.
+_FEWEST_NAMES = 14
 
 
 class Canvas(InteractiveView):
@@ -43,10 +45,11 @@ class Canvas(InteractiveView):
 
     def show_figure(self, figure: Figure) -> None:
         """Draw a figure in place of the last."""
+        if self.figure:
+            self._start_afresh()
         self.figure = figure
         self.setAccessibleName(figure.title)
         self.setAccessibleDescription(figure.caption)
-        self._start_afresh()
         figure.draw(self)
         self._frame_data()
         self._arrange()
@@ -171,4 +174,4 @@ def _first_view(axis: Axis, extent: list[float]) -> Range:
 
 
 def _closest_zoom(axis: Axis, span: float) -> float:
-    return span / 1000 if axis.names is None else min(span, 3)
+    return span / 1000 if axis.names is None else min(span, _FEWEST_NAMES)

@@ -28,11 +28,12 @@ def curve(
     markers: bool = False,
     dashed: bool = False,
     width: float = 2.0,
+    group: str = "",
 ) -> None:
     """Draw a line through points.
 
     ``band`` holds the low and high ends of an interval at each x. With ``steps``, each value holds
-    until the next x, as in a survival curve.
+    until the next x, as in a survival curve. A click selects its ``group``, if it has one.
     """
     plot = canvas.plot
     xs, ys = np.asarray(x, float), np.asarray(y, float)
@@ -55,7 +56,7 @@ def curve(
             return None
         interval = " to ".join(canvas.y_axis.text(end[index]) for end in ends)
         text = canvas.describe(xs[index], ys[index]) + f" ({interval})" * bool(ends)
-        return Hit(f"{name}\n{text}".strip(), distance=distance)
+        return Hit(f"{name}\n{text}".strip(), group=group, distance=distance)
 
     canvas.include(xs, ys)
     canvas.legend.add(name, colour, "dashes" if dashed else "line")

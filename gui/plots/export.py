@@ -12,6 +12,7 @@ from gui.plots.painting import elided, write
 from gui.theme import LIGHT, Theme
 from resources import program_version
 
+CREATOR = f"Panelsmith {program_version()}"
 #: Everything is laid out in screen pixels, of which an inch of paper holds this many.
 PIXELS_PER_INCH = 96
 #: Enough for 300 dots per inch in a journal's column, and quick to compress.
@@ -40,7 +41,7 @@ def pdf_writer(buffer: QBuffer, page: QPageSize, title: str) -> QPdfWriter:
     writer.setPageSize(page)
     writer.setPageMargins(QMarginsF())
     writer.setTitle(title)
-    writer.setCreator(f"Panelsmith {program_version()}")
+    writer.setCreator(CREATOR)
     return writer
 
 

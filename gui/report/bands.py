@@ -56,7 +56,7 @@ STYLES = {
     "section": Style(14, 18, LIGHT.accent, bold=True, keep=True),
     "label": Style(12, 12, bold=True, keep=True),
     "verdict": Style(20, 6, bold=True, fill=LIGHT.grid),
-    "lead": Style(13, 6, bold=True),
+    "lead": Style(13, 9, bold=True),
     "body": Style(12, 5),
     "note": Style(11, 6, LIGHT.warning, fill=LIGHT.warning_paper),
     "small": Style(10, 3, LIGHT.muted),

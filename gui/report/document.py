@@ -15,11 +15,10 @@ from PySide6.QtWidgets import QApplication
 
 from analysis.io.atomic import atomic_write
 from analysis.progress import report, stage
-from gui.plots.export import PIXELS_PER_INCH, blank_image, pdf_writer
+from gui.plots.export import CREATOR, PIXELS_PER_INCH, blank_image, pdf_writer
 from gui.plots.painting import elided, text_width, write
 from gui.report.bands import Band, height_of, paint_bands
 from gui.theme import LIGHT
-from resources import program_version
 
 RESEARCH_USE = "Research use only. Not for diagnosis or treatment."
 SIMULATED = "Made from simulated data"
@@ -99,7 +98,7 @@ class Document:
         body, muted = self.paper.body, LIGHT.muted
         top, bottom = body.top() - 28, body.bottom() + 28
         room = body.width() - text_width(SIMULATED, _SMALL, bold=True) - 20
-        running = elided(f"Panelsmith {program_version()} · {self.title}", room, _SMALL)
+        running = elided(f"{CREATOR} · {self.title}", room, _SMALL)
         write(painter, QPointF(body.left(), top), running, muted, 0, _SMALL)
         if self.simulated:
             write(painter, QPointF(body.right(), top), SIMULATED, LIGHT.danger, 1, _SMALL, True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from analysis.catalogue import ANALYSES
 from analysis.settings import Settings, setting
 
-#: The parts of a study report in their order, by the name that ``leave_out`` takes.
+#: The parts of a study report in their order, by the name that ``omit`` takes.
 PARTS = {
     "summary": "Summary",
     "notes": "Data notes",
@@ -27,12 +27,12 @@ class ReportOptions(Settings):
         "", "Report title", "The heading of the first page, such as the name of your study."
     )
     sample_pages: int = setting(
-        1000,
+        250,
         "Most sample pages",
         "A scored cohort of more samples than this gets a summary, and no page for each sample.",
         minimum=0,
         advanced=True,
     )
-    leave_out: tuple[str, ...] = setting(
+    omit: tuple[str, ...] = setting(
         (), "Leave out", "The parts that the study report should not hold.", choices=PARTS
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -51,7 +52,7 @@ def study_document(project: Project, options: ReportOptions) -> Document:
     """Lay out the chosen parts. This may compute the study, so the window calls it in a worker."""
     paper, title = Paper(options.paper), options.title.strip() or "Study report"
     width = paper.body.width()
-    chosen = [name for name in choices(project) if name not in options.leave_out]
+    chosen = [name for name in choices(project) if name not in options.omit]
     results = {name: project.results[name] for name in chosen if name in project.results}
     bands = title_bands(title, listed((source.name for source in _sources(project)), 3), width)
     for name in steps(chosen):
@@ -73,13 +74,12 @@ def _finding(project: Project, name: str, style: TextStyle, with_notes: bool) ->
     return [Text(result.headline, style), *(Text(note, "note") for note in notes)]
 
 
-def _sections(name: str, results: dict[str, Result]) -> list[Section]:
+def _sections(name: str, results: dict[str, Any]) -> list[Section]:
     """Return a result's sections, but not a validation's copy of a panel that is printed above."""
     sections = sections_of(name, results[name])
     if name == "validate" and "select" in results:
-        chosen, validated = results["select"], results[name]
-        genes = (result.tables()["genes"]["gene"] for result in (chosen, validated))
-        if chosen.study == validated.study and next(genes).equals(next(genes)):
+        chosen, validated = results["select"], results[name].panel
+        if chosen.study == validated.study and chosen.genes.gene.equals(validated.genes.gene):
             return sections[:-1]
     return sections
 

@@ -92,22 +92,21 @@ def _shortened(text: str) -> str:
 
 
 def _widths(titles: list[str], cells: list[list[str]], room: float) -> Floats:
-    """Return the widths of as many columns as fit. Long text wraps before short text does."""
-    least, most = [], []
+    """Return the widths of as many columns as fit. Titles wrap first, then the longest cells."""
+    needs: list[tuple[float, float, float]] = []
     for title, column in zip(titles, cells, strict=True):
         checkpoint()
-        texts = set(column)
-        words = {word for text in texts for word in text.split()}
-        word = max(_widest(title.split(), bold=True), _widest(words))
-        least.append(min(word, _LONG_WORD + 2 * _PADDING))
-        most.append(max(_widest([title], bold=True), _widest(texts)))
-        if sum(least) > room:
-            del least[-1], most[-1]
+        title_word, cell = _widest(title.split(), bold=True), _widest(set(column))
+        word = _widest(set(" ".join(column).split()))
+        narrowest = min(max(title_word, word), _LONG_WORD + 2 * _PADDING)
+        if narrowest + sum(need[0] for need in needs) > room:
             break
-    if sum(most) <= room:
-        return np.add(most, min((room - sum(most)) / len(most), 60))
-    caps = np.arange(room, -1, -1)[:, None]
-    choices = np.clip(caps, least, most)
+        needs.append((narrowest, max(title_word, cell), max(_widest([title], bold=True), cell)))
+    narrow, whole_cells, whole = np.array(needs).T
+    if whole.sum() <= room:
+        return whole + min((room - whole.sum()) / len(whole), 60)
+    least, most = (whole_cells, whole) if whole_cells.sum() <= room else (narrow, whole_cells)
+    choices = np.clip(np.arange(room, -1, -1)[:, None], least, most)
     return choices[np.argmax(choices.sum(axis=1) <= room)]
 
 

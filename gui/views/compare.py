@@ -5,13 +5,13 @@ from functools import partial
 import pandas as pd
 
 from analysis.validation.comparison import Comparison
-from gui.content import Figure, Section, Table
+from gui.content import Figure, Focused, Section, Table, Text
 from gui.formats import column_title
 from gui.plots.axis import Axis
 from gui.plots.canvas import Canvas
-from gui.plots.curves import guide, intervals
+from gui.plots.curves import curve, guide, intervals
 from gui.plots.points import scatter
-from gui.views.performance import SIZE_AXIS, metric_curve
+from gui.views.performance import SIZE_AXIS, metric_band
 
 _MOST_BANDS = 4
 _COLUMNS = [
@@ -32,17 +32,7 @@ def sections(result: Comparison) -> list[Section]:
     size = table["size"][table.recommended].iloc[0]
     at_size = table[(table["size"] == size) | (table.method == "none")]
     named = table[_COLUMNS].rename(columns={"label": "method"})
-    banded, bands = _with_readable_bands(table)
-    curves = [
-        Figure(
-            f"{column_title(metric)} by size",
-            partial(_draw_curves, banded, metric),
-            f"{caption} {bands}" if f"{metric}_low" in table else caption,
-            height=380,
-        )
-        for metric, caption in _CURVES.items()
-        if table[metric].notna().any()
-    ]
+    curves = [Focused("group", partial(_curve_blocks, table))]
     caption = "Bars are 95% intervals. Methods whose bars overlap widely cannot be told apart here."
     spans = [
         Figure(
@@ -60,26 +50,38 @@ def sections(result: Comparison) -> list[Section]:
     return [Section("Curves", curves), Section("Intervals", spans), Section("Tables", tables)]
 
 
-def _with_readable_bands(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    """Return the table without the intervals that would hide each other, and what is left."""
-    if table.method.nunique() <= _MOST_BANDS:
-        return table, "Bands are 95% intervals."
-    pick = table[table.recommended].iloc[0]
-    ends = [name for name in table if name.endswith(("_low", "_high"))]
-    banded = table.assign(**{end: table[end].where(table.method == pick.method) for end in ends})
-    return banded, f"The band is the 95% interval of {pick.label}."
+def _curve_blocks(table: pd.DataFrame, chosen: str) -> list[Figure | Text]:
+    """Return a figure for each metric. Of many methods, only the chosen one has its band."""
+    banded, bands = list(table.label.unique()), "Bands are 95% intervals."
+    hints = []
+    if len(banded) > _MOST_BANDS:
+        banded = [chosen if chosen in banded else table.label[table.recommended].iloc[0]]
+        bands = f"The band is the 95% interval of {banded[0]}."
+        hints.append(Text("Click a point of a curve to bring that method forward.", "hint"))
+    figures = [
+        Figure(
+            f"{column_title(metric)} by size",
+            partial(_draw_curves, table, metric, banded),
+            f"{caption} {bands}" if metric_band(table, metric) else caption,
+            height=380,
+        )
+        for metric, caption in _CURVES.items()
+        if table[metric].notna().any()
+    ]
+    return [*hints, *figures]
 
 
-def _draw_curves(table: pd.DataFrame, metric: str, canvas: Canvas) -> None:
+def _draw_curves(table: pd.DataFrame, metric: str, banded: list[str], canvas: Canvas) -> None:
     canvas.axes(SIZE_AXIS, column_title(metric))
-    sized = table[table.method != "none"]
     for code, (label, rows) in enumerate(table.groupby("label", sort=False)):
         colour = canvas.theme.colour(code)
         if rows.method.iloc[0] == "none":
             guide(canvas, label, y=rows[metric].iloc[0], colour=colour)
-        else:
-            metric_curve(canvas, rows, metric, colour, label)
-    pick = sized[sized.recommended].dropna(subset=metric)
+            continue
+        band, width = (metric_band(rows, metric), 2.5) if label in banded else (None, 1.2)
+        points = rows["size"], rows[metric]
+        curve(canvas, *points, colour, label, band=band, width=width, markers=True, group=label)
+    pick = table[table.recommended & (table.method != "none")].dropna(subset=metric)
     scatter(
         canvas,
         pick["size"],

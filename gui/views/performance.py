@@ -137,7 +137,6 @@ def _draw_precision(found: Performance, canvas: Canvas) -> None:
         curve(canvas, points.sensitivity, points.precision, colour, name)
 
 
-def metric_curve(canvas: Canvas, rows: pd.DataFrame, metric: str, colour: str, name: str) -> None:
-    """Draw a metric against the panel's size, with its interval if the table has one."""
-    band = (rows[f"{metric}_low"], rows[f"{metric}_high"]) if f"{metric}_low" in rows else None
-    curve(canvas, rows["size"], rows[metric], colour, name, band=band, markers=True)
+def metric_band(rows: pd.DataFrame, metric: str) -> tuple[pd.Series, pd.Series] | None:
+    """Return the ends of a metric's interval on each row, if the table has them."""
+    return (rows[f"{metric}_low"], rows[f"{metric}_high"]) if f"{metric}_low" in rows else None

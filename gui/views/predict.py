@@ -1,5 +1,6 @@
 """Scored samples: the calls, one sample in detail, and any external validation."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -21,6 +22,7 @@ def sections(result: Prediction) -> list[Section]:
     """Return the calls, any external validation, the model and the data."""
     rows, found = result.predictions, result.performance
     model = model_blocks(result.model, result.settings.prevalence)
+    parts: dict[str, Sequence[Block]]
     if len(rows) == 1:
         parts = {"Patient": [*call_blocks(result, rows["sample"].iloc[0]), *model]}
     else:

@@ -19,7 +19,7 @@ from gui.views.gene import gene_blocks
 
 _PRINTED_COLUMNS = (
     *("rank", "symbol", "gene", "gene_type", "auc", "direction", "class", "mean_difference"),
-    *("perturbed_share", "coverage"),
+    *("perturbed_share", "vote_share", "fold_share"),
 )
 
 
@@ -29,6 +29,8 @@ def sections(result: Panel) -> list[Section]:
         "AUC is each gene's own, on all samples. Mean difference is in normalised units, and "
         "perturbed share is that of the cases."
     )
+    if "fold_share" in result.genes:
+        caption += " Fold share is that of the resamples which also chose the gene."
     genes: list[Block] = [
         Table("Panel genes", result.genes, caption, 100, _PRINTED_COLUMNS),
         Text("Select a gene in the table to see it below.", "hint"),

@@ -12,11 +12,11 @@ from gui.plots.axis import Axis
 from gui.plots.bars import bars, histogram
 from gui.plots.boxes import box_plot
 from gui.plots.canvas import Canvas
-from gui.plots.curves import guide
+from gui.plots.curves import curve, guide
 from gui.views import select
 from gui.views.performance import (
     SIZE_AXIS,
-    metric_curve,
+    metric_band,
     performance_blocks,
     probability_figures,
 )
@@ -35,13 +35,13 @@ def sections(result: Validation) -> list[Section]:
         *performance_blocks(result.performance, folds),
         Table("Misclassified samples", result.misclassified, "", 30, _PREDICTION_COLUMNS),
     ]
-    scores = [
+    scores: list[Block] = [
         *_score_figures(result),
         *probability_figures(result.performance),
         Table("Held-out predictions", result.predictions, report_rows=0),
     ]
     panel = [block for section in select.sections(result.panel) for block in section.blocks]
-    found = {
+    found: dict[str, list[Block]] = {
         "Performance": performance,
         "Panel size": _size_blocks(result) if len(result.by_size) > 1 else [],
         "Scores": scores,
@@ -73,7 +73,8 @@ def _size_blocks(result: Validation) -> list[Block]:
     def draw(title: str, metrics: dict[str, str], canvas: Canvas) -> None:
         canvas.axes(SIZE_AXIS, title)
         for code, (metric, name) in enumerate(metrics.items()):
-            metric_curve(canvas, shown, metric, canvas.theme.colour(code), name)
+            colour, band = canvas.theme.colour(code), metric_band(shown, metric)
+            curve(canvas, shown["size"], shown[metric], colour, name, band=band, markers=True)
         if size <= shown["size"].max():
             guide(canvas, "this panel", x=size)
 

@@ -81,18 +81,18 @@ def test_paper_sizes_and_an_embedded_font(project, paper, points):
 def test_a_part_that_is_left_out_is_gone_from_the_summary_and_the_methods_too(project):
     assert "select" in choices(project)
     assert "validate" not in choices(project)
-    text = text_of(project, leave_out=("select", "inputs"))
+    text = text_of(project, omit=("select", "inputs"))
     assert not any(words in text for words in ("DTA", CHECKSUM))
     assert project.results["overview"].headline in text
 
 
-@pytest.mark.parametrize("leave_out", [(), ("summary",)])
-def test_stale_results_and_caveats_show_with_or_without_the_summary(project, leave_out):
+@pytest.mark.parametrize("omit", [(), ("summary",)])
+def test_stale_results_and_caveats_show_with_or_without_the_summary(project, omit):
     noted = replace(project.results["select"], notes=("Mind this caveat.",))
     stale = project.with_result("select", noted).changed(
         study_settings=StudySettings(exclude=("S001",))
     )
-    text = text_of(stale, leave_out=leave_out)
+    text = text_of(stale, omit=omit)
     assert OUT_OF_DATE in text
     assert "Mind this caveat." in text
 
