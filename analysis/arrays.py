@@ -21,8 +21,11 @@ def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
 
 
-def gather(matrix: Matrix, rows: Integers, columns: Integers) -> Matrix:
-    """Return a copy of some rows and columns. Whole rows are the quicker way to many columns."""
-    if 16 * len(columns) < matrix.shape[1]:
+def gather(matrix: np.ndarray, rows: Integers, columns: Integers) -> np.ndarray:
+    """Return a copy of some rows and columns. With many columns, row by row is the quicker way."""
+    if len(columns) < 1_000:
         return matrix[rows[:, None], columns]
-    return matrix[rows].take(columns, axis=1)
+    result = np.empty((len(rows), len(columns)), matrix.dtype)
+    for row, target in zip(rows, result, strict=True):
+        matrix[row].take(columns, out=target, mode="wrap")
+    return result

@@ -68,7 +68,7 @@ class ColumnSubsetSelector(ProfileSelector):
         for cases, _, reference in references:
             drawn = thinned(y[cases], self.seed, MOST_SAMPLES // len(references) + 1)
             profile = Perturbations(X, cases[drawn], reference)
-            parts += [profile.of_samples(block) for block in profile.row_blocks()]
+            parts.append(profile.entries(np.arange(len(profile.rows)), np.arange(X.shape[1])))
         entries = np.vstack(parts)
         gram = np.zeros((len(entries), len(entries)))
         for genes in steps(blocks(X.shape[1], len(entries))):

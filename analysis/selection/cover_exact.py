@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.arrays import BLOCK_CELLS, Floats, Integers
-from analysis.selection.peep import Perturbations
+from analysis.selection.peep import Weights
 
 _FIRST_BATCH = 64
 #: A round ends when no gene adds this much of one pair.
@@ -18,29 +18,29 @@ class ExactCover:
     is a quadratic form in its sums over them. No table of pairs × genes ever exists.
     """
 
-    def __init__(self, perturbations: Perturbations) -> None:
+    def __init__(self, perturbations: Weights) -> None:
         self._profile = perturbations
         self._count = len(perturbations.rows)
         self._pairs = max(1, self._count * (self._count - 1) // 2)
         self._by_mass = np.argsort(-perturbations.mass)
-        self._mass = perturbations.mass[self._by_mass].astype(np.float64)
+        self._mass = perturbations.mass[self._by_mass]
         self.restart()
 
     def restart(self) -> None:
         """Uncover every pair."""
         self._group: Integers = np.zeros(self._count, np.intp)
         self._open: Floats = np.ones((1, 1))
-        self._bound = self._profile.most_pairs(self._mass)
+        self._bound = self._profile.most_pairs()[self._by_mass]
 
     def add(self, column: int) -> float:
         """Cover with one more gene, and return the share of all pairs that it adds."""
-        entries = self._profile.of_genes(np.array([column]))[:, 0].astype(np.float64)
+        entries = self._profile.entries(np.arange(self._count), np.array([column]))[:, 0]
         before = self._degrees().sum()
         levels = np.unique(entries, return_inverse=True)[1]
         _, first, group = np.unique(
             self._group * self._count + levels, return_index=True, return_inverse=True
         )
-        parent, level = self._group[first], entries[first]
+        parent, level = self._group[first], entries[first].astype(np.float64)
         self._open = self._open[np.ix_(parent, parent)] * (1 - np.outer(level, level))
         self._group = group
         return float(before - self._degrees().sum()) / 2 / self._pairs
@@ -75,7 +75,8 @@ class ExactCover:
         leaders, top, size = queue[:0], _LEAST_GAIN, _FIRST_BATCH
         while len(queue):
             batch, queue = queue[:size], queue[size:]
-            self._bound[batch] = self._gains(self._by_mass[batch], active)
+            nearby = batch[np.argsort(self._by_mass[batch])]
+            self._bound[nearby] = self._gains(self._by_mass[nearby], active)
             tried = np.concatenate([leaders, batch])
             gains = self._bound[tried] * weights[tried]
             top = max(top, gains.max())
@@ -95,12 +96,16 @@ class ExactCover:
         return (self._open @ sizes - self._open.diagonal())[self._group]
 
     def _gains(self, columns: Integers, active: Integers) -> Floats:
-        entries = self._profile.of_genes(columns, active).astype(np.float64)
-        own = self._group[active]
-        groups, starts = np.unique(own, return_index=True)
-        sums = entries if len(groups) == len(own) else np.add.reduceat(entries, starts, axis=0)
-        between = (
-            self._open if len(groups) == len(self._open) else self._open[np.ix_(groups, groups)]
-        )
-        with_itself = self._open.diagonal()[own] @ np.square(entries)
-        return (np.einsum("ij,ij->j", between @ sums, sums) - with_itself) / 2
+        """Return the gains of some genes; ``active`` holds the samples in order of group."""
+        entries = self._profile.entries(active, columns)
+        groups, starts = np.unique(self._group[active], return_index=True)
+        between = self._open[np.ix_(groups, groups)]
+        if entries.dtype == bool:
+            parts = np.split(entries.view(np.uint8), starts[1:])
+            sums = squares = np.array([p.sum(axis=0, dtype=np.uint16) for p in parts], np.float64)
+        else:
+            between = between.astype(entries.dtype)
+            sums, squares = entries, np.square(entries)
+            if len(groups) < len(active):
+                sums, squares = (np.add.reduceat(each, starts) for each in (sums, squares))
+        return (np.einsum("ij,ij->j", between @ sums, sums) - between.diagonal() @ squares) / 2

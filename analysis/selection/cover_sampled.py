@@ -29,11 +29,12 @@ class SampledCover:
         self, perturbations: Perturbations, k: int, epsilon: float, random: np.random.Generator
     ) -> None:
         self._profile, self._k, self._epsilon, self._random = perturbations, k, epsilon, random
-        rows = [
-            np.packbits(perturbations.of_samples(b), axis=1) for b in perturbations.row_blocks()
-        ]
-        self._bits = np.concatenate(rows)
-        self._genes = len(perturbations.mass)
+        self._genes, self._samples = len(perturbations.mass), np.arange(len(perturbations.rows))
+        parts = [self._samples[block] for block in blocks(len(self._samples), self._genes)]
+        every_gene = np.arange(self._genes)
+        self._bits = np.concatenate(
+            [np.packbits(perturbations.entries(part, every_gene), axis=1) for part in parts]
+        )
         self._report_pairs = self._draw(_REPORT_PAIRS)
         self.restart()
 
@@ -138,7 +139,7 @@ class SampledCover:
         return np.stack([first, (first + self._random.integers(1, samples, count)) % samples])
 
     def _covered(self, pairs: Integers, columns: list[int]) -> Mask:
-        entries = self._profile.of_genes(np.array(columns, np.intp))
+        entries = self._profile.entries(self._samples, np.array(columns, np.intp))
         return (entries[pairs[0]] & entries[pairs[1]]).any(axis=1)
 
     def _counts(self, pairs: Integers) -> Integers:

@@ -9,7 +9,7 @@ from analysis.progress import steps
 from analysis.selection.base import Selector
 from analysis.selection.cover_exact import ExactCover
 from analysis.selection.cover_sampled import SampledCover
-from analysis.selection.peep import Perturbations, Reference, SoftPerturbations
+from analysis.selection.peep import Perturbations, Reference, SoftPerturbations, Weights
 from analysis.selection.prior import FAVOUR, Prior
 
 #: Above this many cases, the exact cover's table of groups could pass 500 MB.
@@ -26,7 +26,7 @@ _RULES = (
 class _Rounds:
     """Successive covers of one class's pairs."""
 
-    def __init__(self, profile: Perturbations, cover: ExactCover | SampledCover) -> None:
+    def __init__(self, profile: Weights, cover: ExactCover | SampledCover) -> None:
         self.profile, self._cover = profile, cover
         self.number, self.coverage, self._fresh = 1, 0.0, True
         self._by_strength: Integers | None = None

@@ -3,16 +3,17 @@
 Rana et al. (2021), section 2.2, after Menche et al. (2017).
 """
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from analysis.arrays import Floats, Integers, Matrix, blocks
+from analysis.arrays import Floats, Integers, Mask, Matrix, blocks, gather
 from analysis.moments import column_moments
 from analysis.progress import checkpoint
 
-_CACHE_CELLS = 1 << 18
+_CACHE_CELLS = 1 << 16
 
 
 def adjusted_cut(threshold: float, count: Floats, within: bool) -> Floats:
@@ -71,68 +72,83 @@ class Reference:
         return self.mean - reach, self.mean + reach
 
 
-class Perturbations:
-    """The samples × genes matrix of 0 and 1, computed in pieces and never held whole.
+class Weights(ABC):
+    """How much each gene is perturbed in each sample, from 0 to 1.
 
     Attributes
     ----------
     mass
-        Each gene's sum of squared entries: the number of samples in which it is perturbed.
+        Each gene's sum of squared entries.
     """
+
+    mass: Floats
 
     def __init__(self, values: Matrix, rows: Integers, reference: Reference) -> None:
         self.values, self.rows, self.reference = values, rows, reference
-        self._low, self._high = reference.limits()
-        self.mass = np.zeros(values.shape[1], np.float32)
-        for block in self.row_blocks():
-            checkpoint()
-            self.mass += self._squares(self._entries(values[rows[block]], slice(None)))
 
-    def row_blocks(self) -> list[slice]:
-        """Split the samples into blocks that fit the cache, of fewer than 256 each."""
-        return blocks(
-            len(self.rows), max(self.values.shape[1], _CACHE_CELLS // 255 + 1), _CACHE_CELLS
-        )
+    @abstractmethod
+    def entries(self, samples: Integers, columns: Integers) -> np.ndarray:
+        """Return some samples × some genes."""
 
-    def of_samples(self, samples: slice) -> np.ndarray:
-        """Return the entries of some samples for every gene."""
-        return self._entries(self.values[self.rows[samples]], slice(None))
-
-    def of_genes(self, columns: Integers, samples: Integers | slice = slice(None)) -> np.ndarray:
-        """Return the entries of some genes."""
-        return self._entries(self._gather(columns, samples), columns)
+    @abstractmethod
+    def most_pairs(self) -> Floats:
+        """Return the most pairs that each gene could cover."""
 
     def strength(self, columns: Integers) -> Floats:
         """Return the mean |z| of some genes, which settles ties in coverage."""
         parts = [columns[block] for block in blocks(len(columns), len(self.rows))]
-        means = [np.abs(self.reference.z(self._gather(p), p)).mean(axis=0) for p in parts]
-        return np.concatenate(means)
+        return np.concatenate([np.abs(self._z(self.rows, part)).mean(axis=0) for part in parts])
 
-    def most_pairs(self, mass: Floats) -> Floats:
-        """Return the most pairs that genes of this mass can cover."""
-        return mass * (mass - 1) / 2
-
-    def _gather(self, columns: Integers, samples: Integers | slice = slice(None)) -> Matrix:
+    def _z(self, rows: Integers, columns: Integers) -> Matrix:
         checkpoint()
-        return self.values[self.rows[samples, None], columns]
-
-    def _entries(self, values: Matrix, columns: Integers | slice) -> np.ndarray:
-        return (values > self._high[columns]) | (values < self._low[columns])
-
-    def _squares(self, entries: np.ndarray) -> np.ndarray:
-        return entries.view(np.uint8).sum(axis=0, dtype=np.uint8)
+        return self.reference.z(gather(self.values, rows, columns), columns)
 
 
-class SoftPerturbations(Perturbations):
+class Perturbations(Weights):
+    """Entries of 0 and 1, kept as bits, so ``mass`` is the number of perturbed samples."""
+
+    def __init__(self, values: Matrix, rows: Integers, reference: Reference) -> None:
+        super().__init__(values, rows, reference)
+        low, high = reference.limits()
+        width = values.shape[1]
+        # A byte holds eight samples of one gene: a gene's column is then quick to fetch.
+        self._bytes = np.zeros((-(-len(rows) // 8), width), np.uint8)
+        padded = np.resize(rows, 8 * len(self._bytes)).reshape(-1, 8)
+        for block in blocks(len(padded), width, _CACHE_CELLS):
+            checkpoint()
+            for bit in range(8):
+                part = values[padded[block, bit]]
+                self._bytes[block] |= ((part > high) | (part < low)).view(np.uint8) * (1 << bit)
+        self._bytes[-1] &= 255 >> (-len(rows) % 8)
+        self.mass = np.bitwise_count(self._bytes).sum(axis=0, dtype=np.int32).astype(np.float64)
+
+    def entries(self, samples: Integers, columns: Integers) -> Mask:
+        checkpoint()
+        needed, place = np.unique(samples // 8, return_inverse=True)
+        bits = (1 << samples[:, None] % 8).astype(np.uint8)
+        return gather(self._bytes, needed, columns)[place] & bits > 0
+
+    def most_pairs(self) -> Floats:
+        return self.mass * (self.mass - 1) / 2
+
+
+class SoftPerturbations(Weights):
     """Entries that rise smoothly with |z|, from 0 through one half at the cut towards 1."""
 
-    def most_pairs(self, mass: Floats) -> Floats:
-        """Return the most pairs that genes of this mass can cover."""
-        return mass * (len(self.rows) - 1) / 2
+    def __init__(self, values: Matrix, rows: Integers, reference: Reference) -> None:
+        super().__init__(values, rows, reference)
+        self.mass = np.zeros(values.shape[1])
+        for block in blocks(len(rows), values.shape[1], _CACHE_CELLS):
+            checkpoint()
+            part = _softened(reference.z(values[rows[block]]) / reference.cut)
+            self.mass += np.einsum("ij,ij->j", part, part)
 
-    def _entries(self, values: Matrix, columns: Integers | slice) -> np.ndarray:
-        ratio = np.square(self.reference.z(values, columns) / self.reference.cut[columns])
-        return 1 - 1 / (1 + ratio * ratio)
+    def entries(self, samples: Integers, columns: Integers) -> Floats:
+        return _softened(self._z(self.rows[samples], columns) / self.reference.cut[columns])
 
-    def _squares(self, entries: np.ndarray) -> np.ndarray:
-        return np.einsum("ij,ij->j", entries, entries)
+    def most_pairs(self) -> Floats:
+        return self.mass * (len(self.rows) - 1) / 2
+
+
+def _softened(ratio: Floats) -> Floats:
+    return 1 - 1 / (1 + np.square(np.square(ratio)))

@@ -101,7 +101,7 @@ class Validation(Result):
             * bool(references),
             f"Performance was estimated by {held} (seed {settings.seed})"
             f"{', with the samples of a patient kept together' * (not settings.published)}.",
-            f"{learnt}, scaling, calibration and threshold were learnt inside each training fold.",
+            f"{learnt}, scaling, calibration and threshold were learnt in each training fold.",
             "The 95% intervals count patients, for rates (Wilson 1927) and the AUC (Newcombe 2006).",
             f"The whole procedure was repeated on {len(self.null_aucs):,} label permutations that "
             "kept patients and pairs intact." * bool(len(self.null_aucs)),

@@ -27,7 +27,7 @@ def random_profile(seed, samples, genes, kind=Perturbations):
 
 def coverage(profile, columns):
     """The share of pairs covered, from a table of pairs × genes."""
-    entries = profile.of_samples(slice(None))[:, list(columns)].astype(float)
+    entries = profile.entries(np.arange(len(profile.rows)), np.array(columns, int)).astype(float)
     first, second = np.triu_indices(len(entries), 1)
     return 1 - np.prod(1 - entries[first] * entries[second], axis=1).mean()
 
@@ -163,3 +163,11 @@ def test_luad_against_itself_gives_the_papers_genes(cohort):
     study = make_study(cohort("luad"), StudySettings(protein_coding=True))
     genes = select(study, SelectionSettings(reference="cohort", size=10)).genes
     assert len(paper & set(genes["symbol"])) >= 7
+
+
+@given(st.integers(0, 10**6), st.integers(1, 40))
+def test_the_bits_are_the_values_beyond_the_cut(seed, samples):
+    profile = random_profile(seed, samples, 30)
+    expected = np.abs(profile.values) > 1
+    np.testing.assert_array_equal(profile.entries(np.arange(samples), np.arange(30)), expected)
+    np.testing.assert_array_equal(profile.mass, expected.sum(axis=0))
