@@ -31,16 +31,12 @@ _BRACKET = [0, 1, 1, 2, 2, 3]
 
 @dataclass(frozen=True)
 class Scale:
-    """The colours of values from ``low`` to ``high``; values beyond take the end colours.
-
-    ``keys`` names each colour of ``stops``, where the values are codes and not amounts.
-    """
+    """The colours of values from ``low`` to ``high``; values beyond take the end colours."""
 
     name: str
     low: float
     high: float
     stops: Sequence[str]
-    keys: Sequence[str] = ()
 
 
 def heatmap(
@@ -62,11 +58,8 @@ def heatmap(
     plot.updates.append(image.follow_zoom)
     if max(values.shape) > _ALWAYS_WHOLE:
         canvas.attach("bottom", image.paint_notice, 16)
-    for key, colour in zip(scale.keys, scale.stops, strict=False):
-        canvas.legend.add(key, colour)
-    if not scale.keys:
-        ends = (f"{end:.3g}".replace("-", "−") for end in (scale.low, scale.high))
-        canvas.legend.add_scale(scale.name, scale.stops, *ends)
+    ends = (f"{end:.3g}".replace("-", "−") for end in (scale.low, scale.high))
+    canvas.legend.add_scale(scale.name, scale.stops, *ends)
 
     def outline_selected(painter: QPainter) -> None:
         painter.setPen(pen(canvas.theme.ink, 1.2))
@@ -80,18 +73,14 @@ def heatmap(
         column, row = map(round, plot.values_at(at))
         if not (0 <= row < values.shape[0] and 0 <= column < values.shape[1]):
             return None
-        lines = (rows.labels[row], columns.labels[column], _cell(values[row, column], scale))
+        value = values[row, column]
+        cell = "missing" if np.isnan(value) else f"{scale.name}: {value:.3g}"
+        lines = (rows.labels[row], columns.labels[column], cell)
         picked = {columns.subject: columns.ids[column], rows.subject: rows.ids[row]}
         return Hit("\n".join(filter(None, map(str, lines))), **picked)
 
     plot.draw(outline_selected)
     plot.probes.append(probe)
-
-
-def _cell(value: float, scale: Scale) -> str:
-    if np.isnan(value):
-        return "missing"
-    return scale.keys[round(value - scale.low)] if scale.keys else f"{scale.name}: {value:.3g}"
 
 
 class _Image(pg.ImageItem):

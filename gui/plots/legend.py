@@ -33,11 +33,6 @@ class Legend(Drawing):
         self._placed: list[tuple[QPointF, str, _Entry]] = []
         self.layers.append(self._paint)
 
-    @property
-    def names(self) -> list[str]:
-        """The text of each entry."""
-        return list(self._entries)
-
     def add(self, name: str, colour: str | QColor, symbol: Symbol = "box") -> None:
         """Explain a colour and symbol. An empty or repeated name adds nothing."""
         size = 17 if symbol in ("line", "dashes") else 10 if symbol == "box" else 8

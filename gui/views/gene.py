@@ -7,14 +7,15 @@ from analysis.wording import rate
 from gui.content import Figure
 from gui.plots.boxes import BOX_CAPTION, box_plot
 from gui.plots.canvas import Canvas
-from gui.views.performance import draw_roc
+from gui.views.performance import MOST_NARROW_CLASSES, draw_roc
 
 
 def gene_blocks(values: GeneValues, gene: str) -> list[Figure]:
     """Return the figures of a gene, or of the first if it is not among these."""
     column = values.genes.index(gene) if gene in values.genes else 0
     symbol = values.symbols[column]
-    figures = [Figure(f"{symbol} in each class", partial(_draw_boxes, values, column), BOX_CAPTION)]
+    boxes, wide = partial(_draw_boxes, values, column), len(values.classes) > MOST_NARROW_CLASSES
+    figures = [Figure(f"{symbol} in each class", boxes, BOX_CAPTION, wide)]
     if len(values.classes) > 1:
         points, area, direction = values.roc(values.genes[column])
         caption = f"It is {direction}. This is measured on all samples, not on held-out ones."

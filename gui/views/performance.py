@@ -15,6 +15,8 @@ from gui.plots.curves import curve, diagonal, intervals
 from gui.plots.points import label_points, scatter
 from gui.theme import mixed
 
+#: The names of more classes than this need a figure of the full width.
+MOST_NARROW_CLASSES = 6
 SIZE_AXIS = Axis("Genes in the panel", style="whole")
 
 _MEANINGS = {
@@ -41,20 +43,21 @@ def performance_blocks(found: Performance, folds: Sequence[pd.DataFrame] = ()) -
         for name, points in found.roc.groupby("class", sort=False)
     }
     roc_caption = "The nearer the top left corner, the better."
-    height = 320 if len(classes) <= 6 else 520
+    wide = len(classes) > MOST_NARROW_CLASSES
+    height = 480 if wide else 320
     blocks: list[Block] = [
         Figure(
             "ROC curve" if len(classes) == 2 else "ROC curves, each class against the rest",
             partial(draw_roc, curves, folds=folds),
             roc_caption + " The bold curve pools all folds." * bool(folds),
-            wide=len(classes) > 6,
+            wide=wide,
             height=height,
         ),
         Figure(
             "Confusion matrix",
             partial(count_matrix, counts=found.confusion, rows=classes, columns=classes),
             "Numbers of samples, shaded by their share of the true class.",
-            wide=len(classes) > 6,
+            wide=wide,
             height=height,
         ),
         _metrics_table(found),
@@ -95,6 +98,7 @@ def probability_figures(found: Performance) -> list[Figure]:
             "Precision and recall",
             partial(_draw_precision, found),
             "Precision depends on how common a class is, so it holds only for a cohort like this.",
+            wide=len(found.classes) > MOST_NARROW_CLASSES,
         ),
     ]
 

@@ -172,3 +172,16 @@ def test_a_scored_cohort_gets_a_summary_and_then_a_page_for_each_sample(binary, 
     write_report(scored, path, ReportOptions(sample_pages=10))
     assert len(pages_of(path)) <= len(pages) - 23
     assert "no pages of their own" in pages_of(path)[0]
+
+
+def test_a_click_on_one_of_many_methods_shows_its_interval(binary, show):
+    methods = ("dta", "dta-soft", "variance", "limma", "barabasi")
+    project = run(binary, "compare", methods=methods, sizes=(2, 3))
+    table = project.results["compare"].table
+    canvas = show(blocks_of(project, "compare")["Mean correlation by size"].draw)
+    row = table[table.method == "barabasi"].iloc[-1]
+    group = canvas.hit_at(pixel(canvas, row["size"], row.mean_correlation)).group
+    assert row.mean_correlation in table.mean_correlation[table.label == group].tolist()
+    assert (
+        f"interval of {group}." in blocks_of(project, "compare", group=group)["AUC by size"].caption
+    )
