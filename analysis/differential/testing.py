@@ -1,7 +1,5 @@
 """Test every gene of a study for a difference between two groups."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -54,7 +52,7 @@ def differential_expression(study: Study, settings: DifferentialSettings) -> Dif
         notes.append("The values are not logarithms, so each fold change is a difference in means.")
     sizes = np.bincount(groups.labels)
     return DifferentialResult(
-        settings=replace(settings, block=groups.block or settings.block),
+        settings=settings,
         study=study.summary,
         notes=tuple(notes),
         genes=genes.assign(in_panel=marked).iloc[order].reset_index(drop=True),

@@ -22,7 +22,7 @@ from analysis.threads import thread_count
 from benchmarks.timing import Race, Timing, Unavailable, cohort_file, timed
 
 _R_SCRIPT = """
-if (!suppressMessages(require({package}))) quit(status = 3)
+if (!suppressMessages(suppressWarnings(require({package})))) quit(status = 3)
 group <- factor(scan("labels.txt", quiet = TRUE))
 cells <- readBin("counts.bin", "integer", file.size("counts.bin") / 4)
 counts <- matrix(cells, ncol = length(group))

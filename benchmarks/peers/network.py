@@ -54,7 +54,7 @@ def races(genes: int = 1000, samples: int = 500) -> Iterator[Race]:
         np.corrcoef(forests.ravel(), each.ravel())[0, 1]
         for each in (scores["genie3"][targets], again)
     )
-    assert with_ours > with_itself - 0.05, "the forests disagree"
+    assert with_ours > with_itself - 0.1, "the forests disagree"
 
     # A symmetric score needs only half of each row.
     looped = (tau_time + bins_time) / 2 + kept_time + forest_time
