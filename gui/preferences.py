@@ -5,22 +5,30 @@ from pathlib import Path
 from platformdirs import PlatformDirs
 from PySide6.QtCore import QSettings
 
-FOLDERS = PlatformDirs("Panelsmith", appauthor=False)
+_SYSTEM = PlatformDirs("Panelsmith", appauthor=False)
 _MOST_RECENT = 8
+_elsewhere: Path | None = None
+
+
+def keep_in(folder: Path | None) -> None:
+    """Keep settings, log and recovery files in one folder, or with ``None`` in the usual ones."""
+    global _elsewhere
+    _elsewhere = folder
 
 
 def log_file() -> Path:
     """Return the file that records unexpected errors."""
-    return FOLDERS.user_log_path / "panelsmith.log"
+    return (_elsewhere or _SYSTEM.user_log_path) / "panelsmith.log"
 
 
 def recovery_folder() -> Path:
     """Return the folder for autosaved projects. It may not exist yet."""
-    return FOLDERS.user_state_path / "recovery"
+    return (_elsewhere or _SYSTEM.user_state_path) / "recovery"
 
 
 def _store() -> QSettings:
-    return QSettings(str(FOLDERS.user_config_path / "settings.ini"), QSettings.Format.IniFormat)
+    folder = _elsewhere or _SYSTEM.user_config_path
+    return QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
 
 
 def preference(key: str, default: str = "") -> str:

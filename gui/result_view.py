@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from analysis.results import Result
 from gui.cards import FigureCard
 from gui.content import Block, Figure, Focus, Focused, Section, Table, Text
+from gui.guard import guarded
 from gui.session import Session
 from gui.tables import TableCard, is_long
 from gui.views import sections_of
@@ -56,6 +57,7 @@ class BlockView(QWidget):
         self._built: dict[int, tuple[str, Sequence[Part]]] = {}
         self._refresh()
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 

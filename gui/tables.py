@@ -14,6 +14,7 @@ from analysis.wording import counted
 from gui.cards import Card
 from gui.content import Table
 from gui.formats import cell_text, column_title
+from gui.guard import guarded
 from gui.row_order import arrange_rows
 from gui.saving import export_table
 from gui.session import Session
@@ -83,6 +84,7 @@ class FrameModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._names)
 
+    @guarded
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return self.text(index.row(), index.column())[:500]
@@ -92,6 +94,7 @@ class FrameModel(QAbstractTableModel):
             return tooltip(text[:2000])
         return None
 
+    @guarded
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY and orientation == _ACROSS:
             return self._names[section] if self._raw else column_title(self._names[section])
@@ -168,6 +171,7 @@ class TableCard(Card):
         """Write the whole table, in its own order."""
         export_table(self, self.session, self.title.text(), self.model.frame)
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_focus()
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
+from gui.guard import guarded
 from gui.preferences import recent_projects
 from gui.widgets import button, clear, column, frame, label, row
 
@@ -61,6 +62,7 @@ class Welcome(QWidget):
         self.setLayout(column(None, row(None, middle, None), None))
         self.setFocusProxy(self.files_button)
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         clear(self._recent)
         paths = recent_projects()[:5]

@@ -12,6 +12,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from gui import dialogs
+from gui.guard import guarded
 from gui.help import HelpDialog
 from gui.jobs import LIBRARIES
 from gui.loading import load_libraries, load_page
@@ -202,6 +203,7 @@ class MainWindow(QMainWindow):
         paths = dialogs.dropped_paths(event.mimeData())
         QTimer.singleShot(0, self, partial(self.open_files, paths, self.page))
 
+    @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.session.may_discard():
             event.ignore()

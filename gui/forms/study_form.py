@@ -8,6 +8,7 @@ from analysis.study_settings import StudySettings
 from gui.forms.fields import ChoiceField
 from gui.forms.form import SettingsForm
 from gui.forms.sample_filters import RemovableField, WhereField
+from gui.guard import guarded
 from gui.session import STUDY, Session
 
 
@@ -25,6 +26,7 @@ class StudyForm(SettingsForm):
         session.failed.connect(self._show_failure)
         session.jobs.changed.connect(self._follow)
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 

@@ -7,6 +7,7 @@ from typing import ClassVar
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from gui.guard import guarded
 from gui.session import Session
 from gui.widgets import Banner, Tabs, column, frame, row, scrolling
 
@@ -38,6 +39,7 @@ class Page(QWidget):
         """Use files that were dropped on the page, or return ``False`` to have them opened."""
         return False
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 

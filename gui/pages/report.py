@@ -52,7 +52,7 @@ class ReportPage(SplitPage):
         for name, box in self.parts.items():
             box.setVisible(name in offered)
         left_out = tuple(name for name, box in self.parts.items() if not box.isChecked())
-        options = replace(self.form.settings(), leave_out=left_out)
+        options = replace(self.form.settings(), omit=left_out)
         if self._laid_out == (project, options):
             return
         self._laid_out = project, options

@@ -176,7 +176,7 @@ class ScorePage(AnalysisPage):
         self.session.change(read, doing, go_on, _READING)
 
     def _reset_settings(self, project: Project) -> None:
-        """Forget what was said of the last file. The prevalence belongs to the clinic, and stays."""
+        """Forget what was said of the last file. The prevalence is the clinic's, and stays."""
         last: Any = self.session.settings(_NAME)
         settings = PredictionSettings(prevalence=last.prevalence)
         if project.model and project.new_samples:

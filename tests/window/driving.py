@@ -1,9 +1,7 @@
 """Drive the real window as a user does. Import the fixtures ``window`` and ``user`` to use them."""
 
-from types import SimpleNamespace
-
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
@@ -92,7 +90,7 @@ class User:
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
         for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(QPoint(600, 300), *how))
+            QApplication.sendEvent(self.window, kind(QPointF(600, 300), *how))
         self.wait()
 
     def will_pick(self, *paths):
@@ -109,10 +107,9 @@ class User:
 
 
 @pytest.fixture
-def window(qapp, tmp_path, monkeypatch):
+def window(qapp, tmp_path):
     """The main window at 1366 × 768, with its per-user folders under ``tmp_path``."""
-    folders = {f"user_{name}_path": tmp_path / name for name in ("config", "log", "state")}
-    monkeypatch.setattr(preferences, "FOLDERS", SimpleNamespace(**folders))
+    preferences.keep_in(tmp_path / "user")
     window = open_window()
     window.resize(1366, 700)
     yield window

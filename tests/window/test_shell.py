@@ -121,7 +121,7 @@ def test_repeated_runs_leave_no_widgets_behind(studying):
 def test_the_first_screen_needs_no_analysis_library(tmp_path):
     script = (
         "import sys, gui.app, gui.preferences as p, gui.window as w;"
-        f"p._store = lambda: p.QSettings({str(tmp_path / 's.ini')!r}, p.QSettings.IniFormat);"
+        f"p.keep_in(p.Path({str(tmp_path)!r}));"
         "w.MainWindow.load_libraries = lambda self: None;"
         "assert gui.app.open_window().welcome.isVisible();"
         "print({'pandas', 'scipy', 'sklearn', 'pyarrow'} & set(sys.modules))"
@@ -129,3 +129,14 @@ def test_the_first_screen_needs_no_analysis_library(tmp_path):
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
     assert done.stdout.strip() == "set()", done.stderr
+
+
+def test_the_window_survives_a_page_that_fails_as_it_appears(studying, monkeypatch):
+    errors = []
+    monkeypatch.setattr(sys, "excepthook", lambda kind, *_: errors.append(kind))
+    monkeypatch.setattr("gui.pages.report.choices", lambda _: 1 / 0)
+    studying.press("Next: select")
+    studying.press("Next: validate")
+    studying.press("Next: write the report")
+    assert set(errors) == {ZeroDivisionError}
+    assert studying.go("Panel").view.isVisible()
