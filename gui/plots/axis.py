@@ -89,7 +89,8 @@ def _log_ticks(low: float, high: float, most: int) -> Floats:
         return _round_values(10**low, 10**high, most, 0)
     if 3 * (high - low) > most:
         return np.float_power(10, _round_values(low, high, most, 1))
-    values: Floats = np.outer(10.0 ** np.arange(math.floor(low), high), (1, 2, 5)).ravel()
+    powers = range(math.floor(low), math.ceil(high) + 1)
+    values = np.array([factor * 10.0**power for power in powers for factor in (1, 2, 5)])
     return values[(values >= 10**low) & (values <= 10**high)]
 
 
