@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Integers
+from analysis.arrays import Integers, Mask, blocks
 from analysis.dataset import Dataset
 from analysis.errors import InputError
 from analysis.gene_names import named_genes
@@ -40,7 +40,7 @@ def prepare(datasets: dict[str, Dataset], settings: SubtypeSettings) -> tuple[Ma
         own = StudySettings(outcome="", where=settings.where, scale=scale)
         with in_layer(name):
             studies[name] = make_study(datasets[name], own)
-    tables = {name: study.samples for name, study in studies.items()}
+    tables = {name: _well_measured(study) for name, study in studies.items()}
     matched = match_tables(tables, settings.outcome, settings.control, settings.exclude)
     matched.require_enough()
     candidates = _candidates(studies, settings)
@@ -49,6 +49,18 @@ def prepare(datasets: dict[str, Dataset], settings: SubtypeSettings) -> tuple[Ma
         with in_layer(name):
             layers.append(_layer(name, studies.pop(name), ids, candidates[name]))
     return matched, layers
+
+
+def _well_measured(study: Study) -> pd.DataFrame:
+    """Return the samples that have at least half as many values as is usual in the layer.
+
+    Filled in with means, the others would resemble each other and form a false subtype.
+    """
+    if not study.has_missing:
+        return study.samples
+    parts = [np.isfinite(study.values[rows]).sum(axis=1) for rows in blocks(*study.values.shape)]
+    measured = np.concatenate(parts)
+    return study.samples[2 * measured >= np.median(measured)]
 
 
 def _candidates(studies: dict[str, Study], settings: SubtypeSettings) -> dict[str, Integers]:
@@ -85,15 +97,17 @@ def _layer(name: str, study: Study, ids: pd.Series, candidates: Integers) -> Lay
     features = Features(filled(study, rows, columns))
     gaps = int((len(rows) - measured[~sparse & ~constant]).sum())
     remarks = {
-        f"left out {counted(constant.sum(), 'constant feature')}": constant.any(),
-        f"left out {counted(sparse.sum(), 'feature')} that most patients lack": sparse.any(),
-        f"gave {counted(gaps, 'missing value')} the mean of the feature": gaps,
-        "already standardised, so top variance keeps every feature": features.equally_variable,
+        f"Left out {counted(constant.sum(), 'constant feature')}.": constant.any(),
+        f"Left out {counted(sparse.sum(), 'feature')} that most patients lack.": sparse.any(),
+        f"Gave {counted(gaps, 'missing value')} the mean of the feature.": gaps,
+        "Already standardised, so top variance keeps every feature.": features.equally_variable,
     }
-    notes = tuple(remark for remark, applies in remarks.items() if applies)
-    return Layer(name, study.settings, features, study.gene_table(columns), notes)
+    filtered = study.notes[len(study.dataset.notes) :]
+    notes = [note.message for note in filtered if note.kind != "inferred"]
+    notes += [remark for remark, applies in remarks.items() if applies]
+    return Layer(name, study.settings, features, study.gene_table(columns), tuple(notes))
 
 
-def _constant_as_read(study: Study, rows: Integers) -> np.ndarray:
+def _constant_as_read(study: Study, rows: Integers) -> Mask:
     """Find features that vary only through the library size that they were divided by."""
     return column_moments(study.dataset.values, study.rows[rows])[1][study.columns] == 0

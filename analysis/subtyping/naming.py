@@ -10,7 +10,6 @@ from analysis.errors import InputError
 from analysis.sample_ids import match_samples
 from analysis.subtyping.follow_up import read_follow_up
 from analysis.subtyping.result import SubtypeResult
-from analysis.subtyping.survival_result import compare_survival
 from analysis.subtyping.tumours import patient_ids, tumour_table
 from analysis.wording import listed
 
@@ -28,8 +27,7 @@ def named(result: SubtypeResult, names: Sequence[str]) -> SubtypeResult:
         raise InputError(f"Two subtypes have the same name ({listed(cleaned)}). Change one.")
     if result.survival is None:
         return result
-    follow_up = read_follow_up(result.patients, result.survival.settings)
-    return replace(result, survival=compare_survival(follow_up, result.groups, "subtype"))
+    return result.with_survival(read_follow_up(result.patients, result.survival.settings))
 
 
 def with_subtypes(dataset: Dataset, result: SubtypeResult) -> Dataset:

@@ -1,7 +1,5 @@
 """What the figures of subtypes show: a map, the similarity picture and each layer's features."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from snf.metrics import nmi
 
@@ -19,14 +17,12 @@ from analysis.subtyping.result import LayerResult, picture_starts
 SHOWN_FEATURES = 24
 
 
-def patient_map(layers: Sequence[Layer], selection: Selection) -> Floats:
-    """Return the first two principal coordinates of the patients, all layers weighing alike."""
-    squares = np.zeros((len(layers[0].features.values),) * 2)
-    for layer in layers:
-        own = layer.features.distances(selection) ** 2
-        own /= own.mean() * len(layers)
-        squares += own
-    return principal_coordinates(squares, 2)
+def patient_map(fused: Matrix) -> Floats:
+    """Return two principal coordinates, taking minus the log similarity as a squared distance."""
+    squares = np.log(np.maximum(fused, np.finfo(np.float32).tiny), dtype=np.float64)
+    np.fill_diagonal(squares, -np.inf)
+    np.fill_diagonal(squares, squares.max(axis=1))
+    return principal_coordinates(np.negative(squares, out=squares), 2)
 
 
 def similarity_picture(fused: Matrix, order: Integers) -> Matrix:

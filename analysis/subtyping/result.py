@@ -1,8 +1,8 @@
 """The subtypes of a cohort, with the evidence for them."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,11 @@ from analysis.results import Result
 from analysis.study_settings import SCALES, StudySettings
 from analysis.subtyping import fingerprints
 from analysis.subtyping.crossing import crossed
+from analysis.subtyping.follow_up import FollowUp
 from analysis.subtyping.fusion import ITERATIONS, SIGMA
 from analysis.subtyping.settings import SELECTIONS, SubtypeSettings
 from analysis.subtyping.stability import STABLE
-from analysis.subtyping.survival_result import SurvivalResult, metrics_table
+from analysis.subtyping.survival_result import SurvivalResult, compare_survival, metrics_table
 from analysis.subtyping.tumours import patient_ids
 from analysis.wording import counted, listed, p_value, rate
 
@@ -179,6 +180,12 @@ class SubtypeResult(Result):
             f"subtypes. {self.survival.methods if self.survival else ''}"
         ).strip()
 
+    def with_survival(self, follow_up: FollowUp) -> Self:
+        """Return the result with its subtypes' survival, and the notes on it, in place of any."""
+        found = compare_survival(follow_up, self.groups, "subtype")
+        own = [note for note in self.notes if not self.survival or note not in self.survival.notes]
+        return replace(self, survival=found, notes=(*own, *found.notes))
+
     def assignments(self) -> pd.DataFrame:
         """Return each patient's subtype."""
         return pd.DataFrame(
@@ -206,7 +213,7 @@ class SubtypeResult(Result):
     def layer_table(self) -> pd.DataFrame:
         """Return what each layer holds and how far it agrees with the subtypes."""
         rows = [
-            (x.name, x.study_settings.scale, x.features, x.used, x.agreement, "; ".join(x.notes))
+            (x.name, x.study_settings.scale, x.features, x.used, x.agreement, " ".join(x.notes))
             for x in self.layers
         ]
         columns = ["layer", "scale", "features", "used", "agreement", "notes"]

@@ -21,7 +21,7 @@ from analysis.subtyping.portraits import describe_layer, patient_map, similarity
 from analysis.subtyping.result import SubtypeResult, display_order
 from analysis.subtyping.settings import SELECTIONS, FollowUpSettings, SubtypeSettings
 from analysis.subtyping.stability import Plan, Trial, run_trial
-from analysis.subtyping.survival_result import compare_survival, grouped
+from analysis.subtyping.survival_result import grouped
 from analysis.wording import counted, listed
 
 #: The numbers of subtypes that are tried run up to this, if each could have five patients.
@@ -56,7 +56,7 @@ def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeRes
             ),
             fused=trial.fused,
             picture=similarity_picture(trial.fused, display_order(labels, widths)),
-            places=patient_map(prepared, trial.selection),
+            places=patient_map(trial.fused),
             silhouettes=widths,
             stability=found.agreement,
             recovery=found.recovery[:formed],
@@ -74,7 +74,7 @@ def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeRes
     if follow_up is None:
         return result
     with stage("", 0.97, 1):
-        return replace(result, survival=compare_survival(follow_up, result.groups, "subtype"))
+        return result.with_survival(follow_up)
 
 
 def _plan(patients: int, settings: SubtypeSettings) -> Plan:
@@ -188,10 +188,11 @@ def _doubts(trial: Trial, count: int) -> list[str]:
 
 
 def _omissions(matched: Matched) -> list[str]:
-    notes = []
+    parts = []
     if len(missing := matched.missing["sample"]):
-        notes.append(
-            f"Left out {counted(len(missing), 'patient')} whom some layer lacks: "
-            f"{listed(missing, 4)}."
+        parts.append(
+            f"{counted(len(missing), 'patient')} whom a layer lacks ({listed(missing, 3)})"
         )
-    return notes
+    if others := matched.left_out["sample"].nunique():
+        parts.append(counted(others, "normal, non-primary or repeated sample"))
+    return [f"Not clustered: {listed(parts)}."] if parts else []

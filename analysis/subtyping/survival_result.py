@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis.dataset import Dataset
 from analysis.errors import InputError
+from analysis.io.numbers import read_number
 from analysis.progress import stage
 from analysis.results import Result
 from analysis.study import Study
@@ -171,8 +172,17 @@ def compare_survival(follow_up: FollowUp, groups: pd.Series, grouping: str) -> S
         patients=listing.rename_axis("sample").reset_index(),
         left_out=left_out.rename_axis("sample").reset_index(name="reason"),
         event_values=follow_up.event_values,
-        notes=(*_omissions(left_out), *model.notes),
+        notes=(*_convention(follow_up), *_omissions(left_out), *model.notes),
     )
+
+
+def _convention(follow_up: FollowUp) -> list[str]:
+    if follow_up.settings.event_value or set(map(read_number, follow_up.event_values)) != {2}:
+        return []
+    return [
+        f"Column {follow_up.settings.event!r} holds 1 and 2. As in R, 2 was read as the event and "
+        "1 as censored; if it is the other way round, choose the value for the event."
+    ]
 
 
 def _omissions(left_out: pd.Series) -> list[str]:

@@ -37,8 +37,9 @@ class FollowUpPage(AnalysisPage):
     def samples(self) -> pd.DataFrame:
         tables = self.tables()
         if list(map(id, tables)) != list(map(id, self._tables)):
-            stacked = pd.concat([pd.DataFrame(), *tables], ignore_index=True)
-            self._tables, self._samples = tables, stacked.where(stacked.notna(), "")
+            columns = list(dict.fromkeys(name for table in tables for name in table))
+            whole = [table.reindex(columns=columns, fill_value="") for table in tables]
+            self._tables, self._samples = tables, pd.concat(whole or [pd.DataFrame()])
         return self._samples
 
     def refresh(self) -> None:

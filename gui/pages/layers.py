@@ -123,10 +123,11 @@ class LayersTab(SplitPage):
 
     def _use_study(self) -> None:
         study = self.session.project.study
-        self._change(lambda assembly: assembly.with_dataset("expression", study.as_read()))
+        scale: Any = study.settings.scale
+        self._change(lambda x: x.with_dataset("expression", replace(study.as_read(), scale=scale)))
 
     def _clear_clinical(self) -> None:
-        if dialogs.confirm(self, "Remove the clinical columns from every layer?", "Remove"):
+        if dialogs.ask(self, "Remove the clinical columns from every layer?", "Remove"):
             self._change(Assembly.without_tables)
 
     def _change(self, step: Step) -> None:

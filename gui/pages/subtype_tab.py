@@ -114,7 +114,7 @@ class SubtypeTab(FollowUpPage):
         result: SubtypeResult = self.result
         question = f"The layer {layer} will take the place of the open expression data."
         replaces = layer and self.session.project.dataset is not None
-        if replaces and not dialogs.confirm(self, question, "Replace"):
+        if replaces and not dialogs.ask(self, question, "Replace"):
             return
 
         def work(project: Project) -> dict[str, Any]:

@@ -31,7 +31,8 @@ def kaplan_meier(canvas: Canvas, curves: "Curves") -> None:
         name = f"{group.group} ({group.at_risk[0]:,})"
         curve(canvas, times, shares, colour, name, band=band, steps=True)
         _censor_marks(canvas, group, colour)
-        _median(canvas, group.medians[0], colour)
+    for place, group in enumerate(curves.groups):
+        _median(canvas, group.medians[0], canvas.theme.colour(place))
     canvas.legend.add("censored", canvas.theme.muted, "plus")
     _numbers_at_risk(canvas, curves)
 

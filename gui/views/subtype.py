@@ -57,13 +57,13 @@ def _overview(result: SubtypeResult) -> list[Block]:
             "Fused similarity" if len(result.layers) > 1 else "Similarity",
             partial(_draw_similarity, result),
             "Strong blocks along the diagonal are patients who resemble each other."
-            + " Each cell is the mean of a few neighbouring patients." * averaged,
+            + " Each cell is the mean over a run of neighbouring patients." * averaged,
             height=370,
         ),
         Figure(
             "Map of the patients",
             partial(_draw_map, result),
-            "The two main axes of the features in use. Subtypes may part along further axes.",
+            "Similar patients lie close. Subtypes that overlap here may part along further axes.",
             height=370,
         ),
         Figure(
@@ -87,8 +87,7 @@ def _survival(result: SubtypeResult) -> list[Block]:
     if found is None:
         return [Text("Survival was not compared. It needs a time column and an event column.")]
     *curves, steps = survival.curve_blocks(found)
-    notes = [Text(note, "note") for note in found.notes]
-    return [*notes, *curves, *survival.hazard_blocks(found), steps]
+    return [*curves, *survival.hazard_blocks(found), steps]
 
 
 def _layers(result: SubtypeResult) -> list[Block]:
@@ -131,7 +130,8 @@ def _draw_similarity(result: SubtypeResult, canvas: Canvas) -> None:
     patients = Picks.of(samples=result.patients.index[shown])
     top = float(f"{np.quantile(result.picture[::2, 1::2], 0.97):.2g}")
     scale = Scale("times the mean similarity", 0, top, canvas.theme.sequential)
-    title = f"{len(result.labels):,} patients"
+    runs = f", in {len(shown)} runs" * (len(shown) < len(result.labels))
+    title = f"{len(result.labels):,} patients{runs}"
     heatmap(canvas, result.picture, scale, patients, patients, (title, ""))
     class_bar(canvas, "top", result.labels[shown], result.titles)
 

@@ -49,8 +49,5 @@ def content(layers: dict[str, Dataset]) -> tuple[str, list[str], list[Section]]:
     count = counted(len(matched.patients), "patient")
     if len(layers) == 1:
         return f"The layer has a tumour from {count}.", warnings, sections
-    return (
-        f"The {len(layers)} layers share {count}, of {len(matched.samples):,}.",
-        warnings,
-        sections,
-    )
+    rest = f"; some layer lacks {len(matched.missing):,} more" * bool(len(matched.missing))
+    return f"The {len(layers)} layers share {count}{rest}.", warnings, sections

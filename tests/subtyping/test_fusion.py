@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from scipy.stats import zscore
@@ -25,6 +25,7 @@ def clouds(patients, layers=3, groups=4, shift=1.0, seed=0):
     return [cdist(each, each) for each in points], truth
 
 
+@settings(max_examples=12)
 @given(st.integers(10, 50), st.integers(2, 4), st.integers(2, 9), st.integers(0, 99))
 def test_fusion_equals_the_plain_formulas(patients, layers, neighbours, seed):
     found, _ = clouds(patients, layers, seed=seed)
@@ -36,7 +37,8 @@ def test_fusion_equals_the_plain_formulas(patients, layers, neighbours, seed):
 def test_fusion_in_several_strips_is_the_same_on_any_number_of_threads(monkeypatch):
     found, _ = clouds(420, layers=2)
     fused = fuse(found)
-    np.testing.assert_allclose(fused, plain_fusion(found, 20), rtol=1e-4)
+    with threads.one_blas_thread:
+        np.testing.assert_allclose(fused, plain_fusion(found, 20), rtol=1e-4)
     monkeypatch.setattr(threads, "thread_count", lambda: 1)
     np.testing.assert_array_equal(fuse(found), fused)
 

@@ -193,6 +193,13 @@ def test_constant_and_missing_features_are_handled_and_reported():
         quickly(LAYERS | {"a": replace(LAYERS["a"], values=np.ones_like(values))})
 
 
+def test_a_patient_who_lacks_most_of_a_layer_is_missing_from_it():
+    values = LAYERS["a"].values.copy()
+    values[4, 30:] = np.nan
+    result = quickly(LAYERS | {"a": replace(LAYERS["a"], values=values)})
+    assert result.missing.to_numpy().tolist() == [["S004", "a"]]
+
+
 def test_layers_that_share_nobody_are_refused():
     layers = {"a": taken(LAYERS["a"], np.arange(30)), "b": taken(LAYERS["b"], np.arange(30, 75))}
     with pytest.raises(InputError, match=r"No patient is shared by all layers.*a has 30 tumours"):
@@ -217,8 +224,9 @@ def test_progress_rises_and_cancel_stops_the_run():
     with watching(lambda share, _: shares.append(share)):
         quickly(LAYERS)
     assert np.diff(shares).min() > -1e-9
-    with watching(lambda share, _: shares.append(share), lambda: 0.3 < shares[-1] < 0.9):
-        pytest.raises(Cancelled, quickly, LAYERS)
+    midway = watching(lambda share, _: shares.append(share), lambda: 0.3 < shares[-1] < 0.9)
+    with midway, pytest.raises(Cancelled):
+        quickly(LAYERS)
 
 
 def test_named_subtypes_reach_every_table_and_become_an_outcome(found):
