@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QLoggingCategory, QTimer
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
@@ -19,6 +19,8 @@ from gui.window import MainWindow
 def check_window(project: Path, settings_folder: Path) -> str:
     """Open a project that holds every result. The user's own settings are left alone."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    # The offscreen platform warns of every window hint that it has no use for.
+    QLoggingCategory.setFilterRules("default.warning=false")
     preferences.keep_in(settings_folder)
     problems: list[str] = []
     usual_hook, sys.excepthook = sys.excepthook, lambda _, error, __: problems.append(repr(error))
