@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, QUrl
-from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
+from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gui.widgets import button, column, row
@@ -11,6 +11,7 @@ from resources import FOLDER
 
 _PAGE_OF_WINDOW = "window.md"
 _PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
+_CODE = QTextFormat.Property.BlockCodeLanguage
 _SELECT = QTextCursor.MoveMode.KeepAnchor
 
 
@@ -41,7 +42,8 @@ class HelpDialog(QDialog):
         self._trail: list[tuple[Path, str]] = []
         self.contents = QListWidget(accessibleName="Pages of the manual", wordWrap=True)
         self.contents.setProperty("role", "pages")
-        self.contents.setFixedWidth(250)
+        self.contents.setFixedWidth(270)
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.addItems([_title(page) for page in self._pages])
         self.contents.currentRowChanged.connect(lambda place: self.show_page(self._pages[place]))
         self.browser = QTextBrowser(openLinks=False)
@@ -106,6 +108,10 @@ def _typeset(document: QTextDocument, width: int) -> None:
             picture = cursor.charFormat().toImageFormat()
             picture.setWidth(width)
             cursor.setCharFormat(picture)
+        elif not cursor.currentTable() and not shape.hasProperty(_CODE):
+            shape.setTopMargin(2 if block.textList() else 8)
+            shape.setBottomMargin(2 if block.textList() else 8)
+            cursor.setBlockFormat(shape)
     for child in document.rootFrame().childFrames():
         if isinstance(child, QTextTable):
             grid = child.format()

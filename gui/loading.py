@@ -2,6 +2,7 @@
 
 import gc
 import pkgutil
+from functools import cache
 from typing import TYPE_CHECKING
 
 from analysis.catalogue import ANALYSES
@@ -21,6 +22,7 @@ def load_page(title: str) -> type["Page"]:
     return page_type
 
 
+@cache
 def load_libraries() -> None:
     """Import what the main job needs, while the user is still choosing files."""
     for title in ("Data", "Panel", "Validation"):

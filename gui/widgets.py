@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
@@ -103,6 +104,22 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame(layout))
     return area
+
+
+def _controls(layout: QLayout) -> Iterator[QWidget]:
+    for item in map(layout.itemAt, range(layout.count())):
+        widget = item.widget()
+        inner = widget.widget() if isinstance(widget, QScrollArea) else widget
+        if (nested := (inner or item).layout()) is not None:
+            yield from _controls(nested)
+        elif inner is not None and inner.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield inner
+
+
+def order_tab_stops(layout: QLayout) -> None:
+    """Make the Tab key follow the layout, not the order in which its widgets were made."""
+    for first, second in pairwise(_controls(layout)):
+        QWidget.setTabOrder(first, second)
 
 
 def clear(layout: QLayout) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gui.guard import guarded
 from gui.session import Session
-from gui.widgets import Banner, Tabs, column, frame, row, scrolling
+from gui.widgets import Banner, Tabs, column, frame, order_tab_stops, row, scrolling
 
 _SIDE_WIDTH = 268
 
@@ -42,6 +42,7 @@ class Page(QWidget):
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+        order_tab_stops(self.layout())
 
     def _refresh_if_seen(self) -> None:
         if self.isVisible():
@@ -82,9 +83,9 @@ class TabbedPage(Page):
         self._makers = tabs
         self._pages: dict[str, Page] = {}
         self.tabs, self._stack = Tabs("pages"), QStackedWidget()
-        self.tabs.set_titles(list(tabs))
         self.tabs.currentChanged.connect(self.refresh)
         self.setLayout(column(self.tabs, self._stack, spacing=10))
+        self.tabs.set_titles(list(tabs))
 
     @property
     def current(self) -> Page:

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import psutil
-from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl
 from PySide6.QtWidgets import QApplication, QWidget
 
 from analysis.process import in_process
@@ -104,8 +104,8 @@ def test_help_opens_at_each_page_and_never_leaves_the_manual(user):
     for link in ("https://example.invalid/a.md", "../README.md", "file:///absent.md"):
         manual.follow(QUrl(link))
         assert manual.page.name == "window.md"
-    manual.follow(QUrl("file-formats.md"))
-    assert manual.page.name == "file-formats.md"
+    manual.follow(QUrl("reports.md"))
+    assert manual.page.name == "reports.md"
 
 
 def test_repeated_runs_leave_no_widgets_behind(studying):
@@ -140,3 +140,21 @@ def test_the_window_survives_a_page_that_fails_as_it_appears(studying, monkeypat
     studying.press("Next: write the report")
     assert set(errors) == {ZeroDivisionError}
     assert studying.go("Panel").view.isVisible()
+
+
+def test_no_widget_flashes_up_as_a_window_of_its_own(user, files, qapp):
+    strays = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                strays.append(type(watched).__name__)
+            return False
+
+    watcher = Watcher()
+    qapp.installEventFilter(watcher)
+    user.drop(*files)
+    for title in PAGES:
+        user.go(title)
+    qapp.removeEventFilter(watcher)
+    assert not strays
