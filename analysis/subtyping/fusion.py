@@ -26,12 +26,11 @@ _EPSILON = np.finfo(np.float64).eps
 def fuse(distances: Iterable[Floats], neighbours: int = NEIGHBOURS) -> Matrix:
     """Return the fused similarity of patients from each layer's distances between them.
 
-    The result is symmetric, with 0.5 on the diagonal. One layer gives its own similarity.
+    The result is symmetric, with 0.5 on the diagonal. SNFtool needs two layers or more; here a
+    lone layer is fused with itself, since its raw affinities let outliers dominate the clustering.
     """
     with silently():
         networks, kernels = zip(*(_network(each, neighbours) for each in distances), strict=True)
-    if len(networks) == 1:
-        return networks[0]
     fused = _diffuse(networks, kernels)
     _normalise(fused, _row_weights(fused))
     return fused
@@ -105,7 +104,8 @@ def _diffuse(networks: Sequence[Matrix], kernels: Sequence[sparse.csr_array]) ->
         for network, weight in zip(networks, weights, strict=False):
             _normalise(network, weight, rows)
         for layer in layers:
-            first, *rest = (networks[other][rows] for other in layers if other != layer)
+            partners = [other for other in layers if other != layer] or [layer]
+            first, *rest = (networks[other][rows] for other in partners)
             others[layer][rows] = sum(rest, first)
 
     def spread(job: tuple[int, int]) -> None:

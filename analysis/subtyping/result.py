@@ -13,6 +13,7 @@ from analysis.normalisation import NORMALISATIONS
 from analysis.results import Result
 from analysis.study_settings import SCALES, StudySettings
 from analysis.subtyping import fingerprints
+from analysis.subtyping.continuum import DISTINCT, ROTATIONS
 from analysis.subtyping.crossing import crossed
 from analysis.subtyping.follow_up import FollowUp
 from analysis.subtyping.fusion import ITERATIONS, SIGMA
@@ -87,6 +88,8 @@ class SubtypeResult(Result):
         Each patient's two coordinates on a map.
     stability, recovery
         Each resample's adjusted Rand index, and each subtype's mean Jaccard index.
+    separation
+        How far the groups stand apart: see :mod:`analysis.subtyping.continuum`.
     counts, selections, associations
         The evidence for each number of subtypes, selection of features and clinical column.
     missing, left_out
@@ -104,6 +107,7 @@ class SubtypeResult(Result):
     silhouettes: Floats
     stability: Floats
     recovery: Floats
+    separation: float
     counts: pd.DataFrame
     selections: pd.DataFrame
     associations: pd.DataFrame
@@ -139,12 +143,15 @@ class SubtypeResult(Result):
         """The subtypes, their stability and their survival."""
         cohort, count = counted(len(self.labels), "patient"), len(self.names)
         stability = f"stability {rate(self.stability.mean())}"
-        if self.is_stable:
+        none = f"These {cohort} have no stable subtypes"
+        if not self.counts["stable"].any():
+            found = f"{none} ({count} groups shown, {stability})"
+        elif self.separation < DISTINCT:
+            found = f"{none} that stand apart: the {count} groups shown are slices of a continuum"
+        elif self.is_stable:
             found = f"{cohort} fall into {count} stable subtypes ({stability})"
-        elif self.counts["stable"].any():
-            found = f"{cohort} were split into {count} subtypes, not all stable ({stability})"
         else:
-            found = f"These {cohort} have no stable subtypes ({count} groups shown, {stability})"
+            found = f"{cohort} were split into {count} subtypes, not all stable ({stability})"
         p = self.survival.curves.p_value if self.survival else np.nan
         if np.isnan(p):
             return f"{found}."
@@ -161,21 +168,20 @@ class SubtypeResult(Result):
             f"{_treatment(layer.study_settings)}"
             for layer in self.layers
         )
-        joined = (
-            f", joined by {ITERATIONS} rounds of similarity network fusion,"
-            if len(self.layers) > 1
-            else ""
-        )
+        fused = "were joined" if len(self.layers) > 1 else "were joined with themselves"
         chosen = listed(self.chosen_automatically)
         return (
             f"One tumour from each of {len(self.labels):,} {'simulated ' * self.simulated}patients "
             f"was clustered on {counted(len(self.layers), 'layer')} ({layers}). "
             f"{_DESCRIPTIONS[settings.select]}. Euclidean distances became similarities with "
-            f"{settings.neighbours} neighbours and σ = {SIGMA}{joined} and were cut into "
+            f"{settings.neighbours} neighbours and σ = {SIGMA}, {fused} by {ITERATIONS} rounds of "
+            "similarity network fusion, and were cut into "
             f"{len(self.names)} subtypes by spectral clustering (Wang et al. 2014). Selection, "
             f"fusion and clustering were repeated on {settings.resamples} random parts of the "
             "cohort. Stability is their mean adjusted Rand index with the subtypes, and a subtype "
             f"was called stable at a mean Jaccard index of {STABLE} or more (Hennig 2007). "
+            f"The mean silhouette was set against that of {ROTATIONS} random rotations of the "
+            "patients, which keep all correlations between features and hold no groups. "
             f"{f'Stability decided {chosen}. ' * bool(chosen)}Survival played no part in the "
             f"subtypes. {self.survival.methods if self.survival else ''}"
         ).strip()
@@ -242,7 +248,8 @@ class SubtypeResult(Result):
             "silhouette": self.silhouettes.mean(),
             "stability": self.stability.mean(),
         }
-        return metrics_table(values | (self.survival.figures if self.survival else {}))
+        values |= self.survival.figures if self.survival else {}
+        return metrics_table(values | {"separation": self.separation})
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a command writes."""

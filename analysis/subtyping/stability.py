@@ -19,6 +19,8 @@ SHARE = 0.7
 MOST_RESAMPLED = 500
 #: A subtype is stable if resamples recover it with at least this mean Jaccard index.
 STABLE = 0.8
+#: Slices of a gradient within true subtypes can pass as stable, but lag behind by more than this.
+_MARGIN = 0.1
 
 
 @dataclass(frozen=True)
@@ -62,17 +64,22 @@ class Trial:
     fused: Matrix
     partitions: dict[int, Partition]
 
-    @property
-    def suggested(self) -> int:
-        """The most subtypes that are all stable; failing that, the number that comes closest."""
-        stable = [count for count, found in self.partitions.items() if found.is_stable]
-        closest = max(self.partitions, key=lambda count: self.partitions[count].recovery.min())
-        return max(stable, default=closest)
 
-    def merit(self, count: int | None) -> float:
-        """Return the number of stable subtypes, or how near to stable they are (below 1)."""
-        found = self.partitions[count or self.suggested]
-        return len(found.recovery) if found.is_stable else found.recovery.min()
+def best_partition(trials: Sequence[Trial], count: int | None = None) -> tuple[Trial, int]:
+    """Return the most subtypes that are stable, and nearly as stable as any, with their trial.
+
+    Failing that, return the most nearly stable. On a tie, the earlier trial wins.
+    """
+    weakest = {
+        (trial, size): found.recovery.min()
+        for trial in trials
+        for size, found in trial.partitions.items()
+        if count in (None, size)
+    }
+    closest = max(weakest, key=weakest.__getitem__)
+    enough = max(STABLE, weakest[closest] - _MARGIN)
+    good = [choice for choice, recovery in weakest.items() if recovery >= enough]
+    return max(good, key=lambda choice: choice[1], default=closest)
 
 
 def run_trial(layers: Sequence[Features], selection: Selection, plan: Plan) -> Trial:

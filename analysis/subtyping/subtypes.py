@@ -1,5 +1,6 @@
 """Find patient subtypes in omics layers (Rana et al. 2021, section 2.6)."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,9 @@ from analysis.errors import InputError
 from analysis.progress import silently, stage, steps
 from analysis.subtyping import fingerprints
 from analysis.subtyping.clustering import eigengaps, silhouettes
+from analysis.subtyping.continuum import DISTINCT, separation
 from analysis.subtyping.crossing import associations, coincidences, with_site
-from analysis.subtyping.features import Features, Selection
+from analysis.subtyping.features import Selection
 from analysis.subtyping.follow_up import FollowUp, read_follow_up, with_columns
 from analysis.subtyping.fusion import NEIGHBOURS
 from analysis.subtyping.kaplan_meier import log_rank
@@ -20,12 +22,13 @@ from analysis.subtyping.matching import Matched
 from analysis.subtyping.portraits import describe_layer, patient_map, similarity_picture
 from analysis.subtyping.result import SubtypeResult, display_order
 from analysis.subtyping.settings import SELECTIONS, FollowUpSettings, SubtypeSettings
-from analysis.subtyping.stability import Plan, Trial, run_trial
+from analysis.subtyping.stability import Plan, Trial, best_partition, run_trial
 from analysis.subtyping.survival_result import grouped
 from analysis.wording import counted, listed
 
 #: The numbers of subtypes that are tried run up to this, if each could have five patients.
 _MOST_TRIED = 10
+_PUBLISHED_SIZE = 10
 
 
 def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeResult:
@@ -34,15 +37,22 @@ def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeRes
         matched, prepared = prepare(layers, settings)
         plan = _plan(len(matched.patients), settings)
         follow_up, unread = _follow_up(matched.patients, settings)
-    with stage("", 0.05, 0.85):
-        trial, trials = _trials([layer.features for layer in prepared], plan, settings)
-    count = settings.clusters or trial.suggested
+    features, eligible = [layer.features for layer in prepared], _eligible(settings)
+    with stage("", 0.05, 0.75):
+        trials = {
+            method: run_trial(features, _selection(method, settings), plan)
+            for method in steps(list(SELECTIONS) if settings.compare else eligible)
+        }
+    trial, count = best_partition([trials[method] for method in eligible], settings.clusters)
+    suggested = best_partition([trial])[1] if settings.clusters else count
     found, patients = trial.partitions[count], with_site(matched.patients)
-    labels, formed = found.labels, int(found.labels.max()) + 1
-    with stage("Describing the subtypes", 0.85, 0.97), silently():
+    with stage("", 0.75, 0.8):
+        apart = separation(features, trial.selection, count if found.is_stable else suggested, plan)
+    with stage("Describing the subtypes", 0.8, 0.97), silently():
+        labels, formed = found.labels, int(found.labels.max()) + 1
         widths = silhouettes(trial.fused, labels)
         links = associations(labels, _without_survival(patients, follow_up))
-        counts = _counts_table(trial, plan)
+        doubts = _doubts(trial, count, suggested, apart)
         result = SubtypeResult(
             settings=replace(
                 settings, select=trial.selection.method, clusters=count, neighbours=plan.neighbours
@@ -60,8 +70,9 @@ def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeRes
             silhouettes=widths,
             stability=found.agreement,
             recovery=found.recovery[:formed],
-            counts=counts,
-            selections=_selections_table(trials, trial, count, patients.index, follow_up),
+            separation=apart,
+            counts=_counts_table(trial, plan, suggested),
+            selections=_selections_table(trials.values(), trial, count, patients.index, follow_up),
             associations=links,
             missing=matched.missing,
             left_out=matched.left_out,
@@ -69,12 +80,10 @@ def subtype(layers: dict[str, Dataset], settings: SubtypeSettings) -> SubtypeRes
             chosen_automatically=_automatic(settings),
             fingerprint=fingerprints.of_layers(layers),
             simulated=any(dataset.simulated for dataset in layers.values()),
-            notes=(*_doubts(trial, count), *coincidences(links), *_omissions(matched), *unread),
+            notes=(*doubts, *coincidences(links), *_omissions(matched), *unread),
         )
-    if follow_up is None:
-        return result
     with stage("", 0.97, 1):
-        return result.with_survival(follow_up)
+        return result.with_survival(follow_up) if follow_up else result
 
 
 def _plan(patients: int, settings: SubtypeSettings) -> Plan:
@@ -116,35 +125,29 @@ def _without_survival(patients: pd.DataFrame, follow_up: FollowUp | None) -> pd.
     return patients.drop(columns=[used.time, used.event])
 
 
-def _trials(
-    layers: list[Features], plan: Plan, settings: SubtypeSettings
-) -> tuple[Trial, list[Trial]]:
-    """Return the trial to report, and all that were run."""
+def _eligible(settings: SubtypeSettings) -> list[str]:
+    """Return the selections that the result may use, the preferred one first."""
     if settings.select != "auto":
-        eligible = [settings.select]
-    else:
-        eligible = ["dta"] if settings.published else ["variance", "all"]
-    trials = {}
-    for method in steps(list(SELECTIONS) if settings.compare else eligible):
-        size = settings.size if method in eligible else None
-        selection = Selection(
-            method, size or (10 if settings.published else None), settings.published
-        )
-        trials[method] = run_trial(layers, selection, plan)
-    best = max((trials[method] for method in eligible), key=lambda t: t.merit(settings.clusters))
-    return best, list(trials.values())
+        return [settings.select]
+    return ["dta"] if settings.published else ["variance", "all"]
+
+
+def _selection(method: str, settings: SubtypeSettings) -> Selection:
+    size = settings.size if method in _eligible(settings) else None
+    if settings.published:
+        return Selection(method, size or _PUBLISHED_SIZE, published=True)
+    return Selection(method, size)
 
 
 def _automatic(settings: SubtypeSettings) -> tuple[str, ...]:
     choices = {
         "the number of subtypes": settings.clusters is None,
-        "the choice between top variance and all features": settings.select == "auto"
-        and not settings.published,
+        "the choice between top variance and all features": len(_eligible(settings)) > 1,
     }
     return tuple(choice for choice, automatic in choices.items() if automatic)
 
 
-def _counts_table(trial: Trial, plan: Plan) -> pd.DataFrame:
+def _counts_table(trial: Trial, plan: Plan, suggested: int) -> pd.DataFrame:
     found = trial.partitions.values()
     return pd.DataFrame(
         {
@@ -153,12 +156,13 @@ def _counts_table(trial: Trial, plan: Plan) -> pd.DataFrame:
             "stability": [each.agreement.mean() for each in found],
             "least_recovery": [each.recovery.min() for each in found],
             "stable": [each.is_stable for each in found],
+            "suggested": [count == suggested for count in plan.counts],
         }
     )
 
 
 def _selections_table(
-    trials: list[Trial], used: Trial, count: int, ids: pd.Index, follow_up: FollowUp | None
+    trials: Iterable[Trial], used: Trial, count: int, ids: pd.Index, follow_up: FollowUp | None
 ) -> pd.DataFrame:
     rows = []
     for trial in trials:
@@ -170,8 +174,8 @@ def _selections_table(
     return pd.DataFrame(rows, columns=["selection", "used", "silhouette", "stability", "logrank_p"])
 
 
-def _doubts(trial: Trial, count: int) -> list[str]:
-    found, best = trial.partitions[count], trial.suggested
+def _doubts(trial: Trial, count: int, best: int, apart: float) -> list[str]:
+    found = trial.partitions[count]
     formed = int(found.labels.max()) + 1
     notes = [f"Only {formed} of the {count} subtypes asked for have any patient."] * (
         formed < count
@@ -181,6 +185,11 @@ def _doubts(trial: Trial, count: int) -> list[str]:
             f"With {SELECTIONS[trial.selection.method]}, no number of subtypes survives "
             "resampling. The groups shown change with the patients included, so do not treat "
             "them as subtypes."
+        )
+    elif apart < DISTINCT:
+        notes.append(
+            "The groups are no further apart than slices of a single cloud of patients would be. "
+            "They may mark a gradient, but do not treat them as separate subtypes."
         )
     elif not found.is_stable:
         notes.append(f"Not all {count} subtypes survive resampling; the data support {best}.")

@@ -7,6 +7,7 @@ import pandas as pd
 from PySide6.QtCore import QPointF
 
 from analysis.errors import InputError
+from analysis.subtyping.continuum import DISTINCT
 from analysis.subtyping.result import SubtypeResult
 from analysis.subtyping.settings import SELECTIONS
 from analysis.subtyping.stability import STABLE
@@ -27,10 +28,14 @@ def count_blocks(result: SubtypeResult) -> list[Block]:
     """Return the two suggestions for the number of subtypes."""
     counts = result.counts
     by_gap = counts["subtypes"][counts["eigengap"].idxmax()]
-    stable = counts["subtypes"][counts["stable"]]
+    stable = counts["subtypes"][counts["stable"] & counts["suggested"]]
     by_stability = f"suggests {stable.max()}" if len(stable) else "supports no number"
     return [
         Text(f"The eigengap suggests {by_gap} subtypes, and resampling {by_stability}.", "lead"),
+        Text(
+            f"The groups' silhouette lies {result.separation:.1f} standard deviations above that "
+            f"of a single cloud with the same correlations. From {DISTINCT}, they are distinct."
+        ),
         Figure(
             "Eigengap",
             partial(_draw_gaps, result),
@@ -40,7 +45,7 @@ def count_blocks(result: SubtypeResult) -> list[Block]:
         Figure(
             "Stability under resampling",
             partial(_draw_stability, result),
-            "The suggestion is the largest number at which the weakest subtype is stable.",
+            "It suggests the most subtypes of which the weakest is stable and near the best.",
             height=230,
         ),
         Table("Each number of subtypes", counts, report_rows=0),

@@ -8,6 +8,7 @@ from analysis.catalogue import ANALYSES
 from analysis.example import example_project, write_example
 from analysis.io.reading import read_dataset
 from analysis.simulation import simulate_cohort, simulate_counts
+from tests.simulated import as_dataset
 from tests.subtyping.cohorts import quickly
 
 
@@ -46,6 +47,12 @@ def test_its_subtypes_survival_and_biology_are_found(example):
     markers = ANALYSES["markers"]
     found = markers.run(example.with_result("subtype", result), markers.settings_type())
     assert "T cell activation" in set(found.terms.query("adjusted_p < 0.001")["term"])
+
+
+def test_a_gradient_of_purity_within_subtypes_does_not_split_them():
+    cohort = simulate_cohort(200, 0)
+    layer = as_dataset(simulate_counts(cohort, 3000), "counts")
+    assert adjusted_rand_score(cohort.subtype, quickly({"mRNA": layer}).labels) > 0.9
 
 
 def test_the_simulator_gives_the_same_counts_on_any_number_of_threads(monkeypatch):

@@ -43,6 +43,11 @@ def test_fusion_in_several_strips_is_the_same_on_any_number_of_threads(monkeypat
     np.testing.assert_array_equal(fuse(found), fused)
 
 
+def test_a_lone_layer_is_fused_with_itself():
+    found, _ = clouds(30, layers=1)
+    np.testing.assert_allclose(fuse(found, 6), plain_fusion(found * 2, 6), rtol=1e-4)
+
+
 def test_ties_between_neighbours_go_to_the_later_patient_as_in_r():
     kept = _strongest(np.array([[1.0, 4, 1, 0, 1, 2]]), 4).toarray()
     np.testing.assert_allclose(kept, [[0, 0.5, 0.125, 0, 0.125, 0.25]])

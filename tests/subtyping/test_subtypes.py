@@ -58,6 +58,18 @@ def test_noise_has_no_stable_subtypes():
     assert result.stability.mean() < 0.4
 
 
+def test_slices_of_a_gradient_are_not_called_subtypes():
+    rng = np.random.default_rng(0)
+    gradient = rng.normal(size=(120, 1))
+    layers = {
+        name: replace(layer, values=layer.values + gradient * rng.normal(size=200))
+        for name, layer in planted_layers(120, shift=0).items()
+    }
+    result = quickly(layers)
+    assert result.is_stable
+    assert "slices of a continuum" in result.headline
+
+
 def test_too_many_subtypes_are_called_unstable():
     assert "the data support 3" in quickly(LAYERS, clusters=5).notes[0]
 

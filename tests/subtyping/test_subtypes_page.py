@@ -164,7 +164,7 @@ def test_the_command_writes_its_tables_and_report(qapp, files, tmp_path):
     assert list(fused.columns) == ["sample", *subtypes["sample"]]
     assert list(pd.read_csv(tmp_path / "metrics.csv")["metric"]) == [
         *("patients", "clusters", "silhouette", "stability"),
-        *("events", "logrank_chi2", "logrank_p"),
+        *("events", "logrank_chi2", "logrank_p", "separation"),
     ]
     text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages)
     assert all(part in text for part in ("At risk", "Who is missing where", "Hazard ratio"))
