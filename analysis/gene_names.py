@@ -14,6 +14,8 @@ from analysis.progress import checkpoint
 GIVEN_SYMBOL = "given_symbol"
 ID_COLUMNS = ("symbol", "gene_type", "ensembl", "entrez")
 
+_CODING = ("protein coding", "protein coding gene", "gene with protein product", "coding", "mrna")
+_LABEL = re.compile(r"[A-Za-z]\d+")
 _JOINED = re.compile(r"[|_: ]+")
 _ABSENT, _SEVERAL = -1, -2
 
@@ -41,7 +43,9 @@ def annotate(
         row = known.by_ensembl(ensembl[at])
         by_id.append(row if row >= 0 else known.by_entrez(entrez[at]))
     checkpoint()
-    rows = [_reconcile(row, name) for row, name in zip(by_id, names, strict=True)]
+    # G1, G2 and so on are mere labels, though some of them are aliases too.
+    are_labels = len(names) > 3 and all(map(_LABEL.fullmatch, names))
+    rows = by_id if are_labels else [_reconcile(*pair) for pair in zip(by_id, names, strict=True)]
     # A second Ensembl id under a gene's name, such as its Y copy, is not that gene.
     taken = {row for row, id_row in zip(rows, by_id, strict=True) if row == id_row}
     rows = [
@@ -69,9 +73,6 @@ def _column(genes: pd.DataFrame, name: str) -> list[str]:
 
 def _gene_type(text: str) -> str:
     return "protein_coding" if text.lower().replace("-", " ").replace("_", " ") in _CODING else text
-
-
-_CODING = ("protein coding", "protein coding gene", "gene with protein product", "coding", "mrna")
 
 
 def _are_entrez_ids(ids: pd.Index, symbols: list[str]) -> bool:

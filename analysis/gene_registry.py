@@ -17,7 +17,7 @@ def ensembl_id(name: str) -> str:
 
     GENCODE has spelt the Y copies of pseudoautosomal genes in two ways; both end in ``_PAR_Y``.
     """
-    found = _ENSEMBL.fullmatch(name)
+    found = len(name) > 13 and _ENSEMBL.fullmatch(name)
     if not found:
         return ""
     prefix, old_y, number, new_y = found.groups()

@@ -15,6 +15,7 @@ _PUNCTUATION = re.compile(r"[\W_]")
 _ALIGNMENT_SUFFIX = re.compile(
     r"([._-]?Aligned(\.\w+)?\.out|[._-](sorted|sort|markdup|dedup))*\.(bam|sam|cram)$", re.I
 )
+_FILE_SUFFIX = re.compile(r"\.(htseq|rna_seq|counts?|txt|tsv|csv|cel|fastq|fq)(\..*)?$", re.I)
 _GEO_ACCESSION = re.compile(r"GSM\d+(?![0-9A-Z])", re.I)
 
 
@@ -63,7 +64,7 @@ _SPELLINGS: tuple[Callable[[str], str], ...] = (
     str,
     str.casefold,
     id_key,
-    lambda name: id_key(without_alignment_path(name)),
+    lambda name: id_key(_FILE_SUFFIX.sub("", without_alignment_path(name))),
     _accession,
 )
 

@@ -26,7 +26,7 @@ def read_anndata(file: InputFile, *, with_values: bool = True) -> RawMatrix:
         try:
             with h5py.File(content) as store:
                 matrix = store["X"]
-                shape = tuple(matrix.attrs["shape"] if "shape" in matrix.attrs else matrix.shape)
+                shape = tuple(matrix.attrs["shape"] if hasattr(matrix, "keys") else matrix.shape)
                 check_size(file.label, *map(int, shape))
                 samples, genes = _table(store["obs"]), _table(store["var"])
                 if shape != (len(samples), len(genes)):

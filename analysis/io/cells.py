@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from analysis.arrays import Integers, Matrix, blocks
+from analysis.arrays import Integers, Mask, Matrix
 from analysis.errors import InputError
 from analysis.io.delimited import COMMENT_MARKS, clean, split_rows
 from analysis.io.files import TextReader, cut_off
@@ -24,9 +25,8 @@ from analysis.io.vocabulary import OUTCOME_ROWS
 from analysis.progress import report, stage
 from analysis.threads import thread_map
 
-_BLOCK_CHARACTERS = 2 << 20
-#: Memory returns to the system only in large pieces, so blocks are gathered into such slabs.
-_SLAB_CELLS = 10 << 20
+_BLOCK_CHARACTERS = 1 << 20
+_NEWLINE = ord("\n")
 
 
 @dataclass(frozen=True)
@@ -42,66 +42,53 @@ class Body:
 
 def read_body(layout: Layout) -> Body:
     """Read all rows. ``values`` comes back as samples × genes."""
-    parts: list[Body] = []
-    slabs: list[Matrix] = []
-    waiting: list[Matrix] = []
     with stage(end=0.9), layout.head.file.text() as reader:
         reader.skip_to(layout.first_line)
-        for part in in_order(_BlockParser(layout), _blocks(reader, layout)):
-            waiting.append(part.values)
-            parts.append(Body(**{**vars(part), "values": np.empty((0, 0), np.float32)}))
-            if sum(values.size for values in waiting) > _SLAB_CELLS:
-                slabs.append(np.concatenate(waiting))
-                waiting.clear()
+        parts = list(in_order(_BlockParser(layout), _blocks(reader, layout)))
     with stage(start=0.9):
-        values = _assemble([*slabs, *waiting], layout.genes_in_rows)
-    return Body(
-        values,
-        {at: pa.concat_arrays([part.texts[at] for part in parts]) for at in parts[0].texts},
-        np.concatenate([part.lines for part in parts]),
-        [row for part in parts for row in part.annotation_rows],
-        [remark for part in parts for remark in part.remarks],
-    )
+        body = Body(
+            _assemble([part.values for part in parts], layout.genes_in_rows),
+            {at: pa.concat_arrays([part.texts[at] for part in parts]) for at in layout.texts},
+            np.concatenate([part.lines for part in parts]),
+            [row for part in parts for row in part.annotation_rows],
+            [remark for part in parts for remark in part.remarks],
+        )
+    if len(parts) > 10:
+        parts.clear()
+        pa.default_memory_pool().release_unused()
+    return body
 
 
-def _assemble(slabs: list[Matrix], transposed: bool) -> Matrix:
-    starts, width = np.cumsum([0, *map(len, slabs)]), slabs[0].shape[1]
+def _assemble(pieces: list[Matrix], transposed: bool) -> Matrix:
+    starts, width = np.cumsum([0, *map(len, pieces)]), pieces[0].shape[1]
     result = np.empty((width, starts[-1]) if transposed else (starts[-1], width), np.float32)
     target = result.T if transposed else result
 
     def place(at: int) -> None:
-        slab = slabs[at]
-        for rows in blocks(len(slab), min(width, 1024), 1 << 17):
-            target[starts[at] : starts[at + 1]][rows] = slab[rows]
+        target[starts[at] : starts[at + 1]] = pieces[at]
 
-    if len(slabs) == 1:
-        place(0)
-    else:
-        thread_map(place, range(len(slabs)))
+    thread_map(place, range(len(pieces)))
     return result
 
 
 @dataclass(frozen=True)
 class _Block:
     text: str
-    lines: pa.Array
-    first_line: int
+    data: NDArray[np.uint8]
+    lines: Integers
 
 
 def _blocks(reader: TextReader, layout: Layout) -> Iterator[_Block]:
     while text := reader.block(_BLOCK_CHARACTERS):
-        data = np.frombuffer(text.encode(), np.uint8)
-        ends = np.flatnonzero(data[:-1] == ord("\n")) + 1
-        offsets = np.concatenate([[0], ends, [len(data)]]).astype(np.int32)
-        lines = pa.StringArray.from_buffers(len(ends) + 1, *map(pa.py_buffer, (offsets, data)))
-        block = _Block(text, lines, reader.rows + 1)
+        data = np.frombuffer((text if text.endswith("\n") else text + "\n").encode(), np.uint8)
+        lines = reader.rows + 1 + np.arange(np.count_nonzero(data == _NEWLINE))
         reader.rows += len(lines)
         # Rows differ in length, and far more in how well they compress.
         expected = reader.rows / reader.fraction / (4 if reader.compressed else 1.25)
         shape = len(layout.numbers), max(reader.rows - layout.first_line, expected)
         check_size(layout.head.file.label, *(shape if layout.genes_in_rows else shape[::-1]))
         report(reader.fraction)
-        yield block
+        yield _Block(text, data, lines)
 
 
 class _BlockParser:
@@ -113,12 +100,10 @@ class _BlockParser:
         self.is_number = np.isin(np.arange(self.width), self.numbers)
 
     def __call__(self, block: _Block) -> Body:
-        split = pc.split_pattern(pc.ascii_rtrim(block.lines, "\n"), self.delimiter)
         remarks: list[str] = []
-        regular = (np.diff(split.offsets.to_numpy()) == self.width).all()
-        if regular:
-            cells, lines = split.values, block.first_line + np.arange(len(split))
-        else:
+        cells, lines = self._split_evenly(block), block.lines
+        regular = cells is not None
+        if cells is None:
             cells, lines = self._split_with_care(block, remarks)
         starts = np.arange(len(lines)) * self.width
 
@@ -141,10 +126,10 @@ class _BlockParser:
             texts = {at: text.filter(keep) for at, text in texts.items()}
         return Body(values, texts, lines, others, remarks)
 
-    def _numbers(self, block: _Block, cells: pa.Array, lines: Integers, wanted: Integers) -> Matrix:
+    def _numbers(self, block: _Block, cells: pa.Array, lines: Integers, wanted: Mask) -> Matrix:
         try:
             decimal = self.layout.decimal or self._decimal_mark(block, cells, wanted)
-            values = read_numbers(cells, wanted.astype(bool, copy=False), decimal)
+            values = read_numbers(cells, wanted, decimal)
         except AmbiguousNumber as error:
             texts = [clean(cell).strip('"') for cell in cells.to_pylist()]
             place = self._place(cells, lines, texts.index(error.text))
@@ -164,7 +149,7 @@ class _BlockParser:
             return table[:, first : last + 1]
         return table.take(self.numbers, axis=1)
 
-    def _decimal_mark(self, block: _Block, cells: pa.Array, wanted: Integers) -> str:
+    def _decimal_mark(self, block: _Block, cells: pa.Array, wanted: Mask) -> str:
         """Decide for a table whose first rows did not show the mark."""
         if self.delimiter != ";" and ('"' if self.delimiter == "," else ",") not in block.text:
             return "."
@@ -181,10 +166,24 @@ class _BlockParser:
         names = self.layout.names
         return repr(names[at]) if at < len(names) and names[at] else str(at + 1)
 
+    def _split_evenly(self, block: _Block) -> pa.Array | None:
+        """Split at every delimiter, if that gives each line the table's width."""
+        is_end = block.data == ord(self.delimiter)
+        is_end |= block.data == _NEWLINE
+        ends = np.flatnonzero(is_end)
+        last_cells = ends[self.width - 1 :: self.width]
+        if len(ends) != len(block.lines) * self.width or (block.data[last_cells] != _NEWLINE).any():
+            return None
+        offsets = np.zeros(len(ends) + 1, np.int32)
+        np.add(ends, 1, out=offsets[1:], casting="unsafe")
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block.data)]
+        with_ends = pa.Array.from_buffers(pa.string(), len(ends), buffers)
+        return pc.ascii_rtrim(with_ends, self.delimiter + "\n")
+
     def _split_with_care(self, block: _Block, remarks: list[str]) -> tuple[pa.Array, Integers]:
         """Split lines that are empty, uneven, or hold the delimiter inside quotation marks."""
         cells, lines = [], []
-        for row in split_rows(block.text, self.delimiter, block.first_line):
+        for row in split_rows(block.text, self.delimiter, int(block.lines[0])):
             first = row.cells[0]
             is_remark = first.startswith(COMMENT_MARKS) or (" " in first and extent(row.cells) == 1)
             if len(row.cells) < self.width and is_remark:

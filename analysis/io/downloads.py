@@ -9,7 +9,7 @@ from analysis.dataset import Note
 from analysis.errors import InputError
 from analysis.io import gct
 from analysis.io.files import DamagedFile, InputFile, stem
-from analysis.io.matrices import is_single_sample
+from analysis.io.matrices import is_single_sample, layout_of
 from analysis.io.sorting import Kind, kind_of
 from analysis.outcome import find_name
 from analysis.progress import steps
@@ -67,11 +67,12 @@ def tables_among(files: list[InputFile], kind: Kind, path: Path) -> list[InputFi
 def choose_download(files: list[InputFile], path: Path, sheet: str | None) -> Download:
     """Pick the expression data among a path's files, and the tables that belong to it."""
     sheets = [file.sheet for file in files if file.sheet]
-    sheet = (sheet and sheets and find_name(sheet, sheets, f"sheet of {path.name}")) or None
+    if sheet and sheets:
+        sheet = find_name(sheet, sheets, f"sheet of {path.name}")
     if len(files) == 1:
         return Download(files)
     kinds, errors = _sorted(files)
-    named = [file for file in files if file.sheet == sheet]
+    named = [file for file in files if sheet and file.sheet == sheet]
     candidates = named[:1] or kinds["expression"]
     if not candidates:
         raise _no_expression(path, kinds, errors)
@@ -102,6 +103,9 @@ def choose_download(files: list[InputFile], path: Path, sheet: str | None) -> Do
 def _no_expression(
     path: Path, kinds: dict[Kind, list[InputFile]], errors: dict[InputFile, InputError]
 ) -> InputError:
+    for file in kinds["samples"]:
+        if "series_matrix" in file.name:
+            layout_of(file)  # This refuses the empty table, and says where the values are.
     for file, error in errors.items():
         if not file.sheet or not isinstance(error, DamagedFile):
             return error

@@ -5,6 +5,7 @@ import datetime
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -24,7 +25,7 @@ _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _BYTES_PER_CELL = 100
 #: Loading a sheet cannot be interrupted, so that of a larger file runs in a process of its own.
-_QUICK_BYTES = 8 << 20
+_QUICK_BYTES = 3 << 20
 #: A merged cell of more rows than this is formatting, not a label that several samples share.
 _MOST_MERGED_ROWS = 5_000
 
@@ -96,20 +97,25 @@ def _workbook(data: NDArray[np.uint8], label: str) -> Iterator[CalamineWorkbook]
 
 def sheet_text(data: NDArray[np.uint8], label: str, name: str) -> NDArray[np.uint8]:
     """Return one sheet as UTF-8 text, with the sheet's own row numbers."""
+    has_merges = not label.lower().endswith(".ods")
     with _workbook(data, label) as workbook:
-        sheet = workbook.get_sheet_by_name(name)
-    if not sheet.height:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
+    if sheet.start is None:
         return np.empty(0, np.uint8)
-    rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in () if label.endswith(".ods") else sheet.merged_cell_ranges:
-        if top < len(rows) and left < len(rows[top]) and bottom - top < _MOST_MERGED_ROWS:
-            for row in rows[top + 1 : bottom + 1]:
-                row[left] = rows[top][left]
+    merged = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+        for row in range(top + 1, min(bottom + 1, top + _MOST_MERGED_ROWS)):
+            merged[row].append(left - sheet.start[1])
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    for row in rows:
+    above: list[str] = []
+    for number, row in enumerate(sheet.iter_rows()):
         checkpoint()
-        writer.writerow(map(_cell_text, row))
+        cells = list(map(_cell_text, row))
+        for at in merged.get(number, ()):
+            if 0 <= at < len(cells):
+                cells[at] = above[at]
+        writer.writerow(above := cells)
     return np.frombuffer(text.getvalue().encode(), np.uint8)
 
 

@@ -97,8 +97,8 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
 
     if len(frame) >= _EXCEL_ROWS or frame.shape[1] > _EXCEL_COLUMNS:
         raise InputError(
-            f"A sheet holds {_EXCEL_ROWS:,} rows and {_EXCEL_COLUMNS:,} columns, but this table has "
-            f"{len(frame):,} and {frame.shape[1]:,}. Export it as CSV."
+            f"A sheet holds {_EXCEL_ROWS:,} rows and {_EXCEL_COLUMNS:,} columns, but this table "
+            f"has {len(frame):,} and {frame.shape[1]:,}. Export it as CSV."
         )
     runs = list(_runs(frame))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -15,7 +15,7 @@ _LABEL = "The expression table"
 
 
 def matrix_of_frame(frame: pd.DataFrame) -> RawMatrix:
-    """Return a samples × genes frame as a matrix. Columns of text or clinical names describe samples."""
+    """Return a samples × genes frame as a matrix, with its clinical columns as annotations."""
     check_size(_LABEL, *frame.shape)
     ids, names = as_text(frame.index), as_text(frame.columns)
     described, parsed = [], {}

@@ -31,7 +31,7 @@ def tidy_sample_sheet(sheet: pd.DataFrame) -> pd.DataFrame:
 
 
 def is_clinical_file(names: list[str]) -> bool:
-    """Tell ``clinical.tsv`` and its kin, which give a patient one row for each treatment or visit."""
+    """Tell ``clinical.tsv`` and its kin, which have a row for each treatment or visit."""
     keys = {name_key(name.rpartition(".")[2]) for name in names}
     return (
         not keys.isdisjoint({"vitalstatus", "daystofollowup", "treatmenttype"})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from analysis.errors import InputError
 from analysis.io.anndata import is_anndata, read_anndata
+from analysis.io.columns import id_column
 from analysis.io.containers import files_in
 from analysis.io.delimited import COMMENT_MARKS, Head, all_rows, clean, read_head
 from analysis.io.downloads import choose_download
@@ -43,13 +44,15 @@ def _genes_of(file: InputFile) -> list[str]:
     if is_one_column or len(head.rows) == 1 or (is_only_genes and head.length < 20):
         return _plain_list(head)
     header = head.header()
-    headed = [at for at, name in enumerate(header.names[:30]) if names_genes(name)]
+    if "gene" in header.names[1:]:
+        return _column(head, header.first_line, header.names.index("gene"))
     try:
         layout = layout_of(file)
     except InputError:
-        column = headed[0] if headed else 0
-        is_headed = bool(headed) or not is_gene(header.names[0])
-        return _column(head, header.first_line if is_headed else head.rows[0].line, column)
+        # A table of text alone, such as a panel with remarks.
+        column = id_column(header) or 0
+        first_line = head.rows[0].line if is_gene(header.names[column]) else header.first_line
+        return _column(head, first_line, column)
     if layout.genes_in_rows:
         return _column(head, layout.first_line, layout.texts[0])
     return [layout.names[at] for at in layout.numbers]
@@ -58,6 +61,8 @@ def _genes_of(file: InputFile) -> list[str]:
 def _plain_list(head: Head) -> list[str]:
     rows = [row.cells for row in all_rows(head, head.rows[0].line)]
     names = [name for cells in rows if not cells[0].startswith(COMMENT_MARKS) for name in cells]
+    if len(rows) == 1 and any(map(names_genes, names)):
+        return []
     names = list(filter(None, names))
     heading = next((at for at, name in enumerate(names[:5]) if names_ids(name) or name == "x"), -1)
     return names[heading + 1 :]
@@ -66,14 +71,14 @@ def _plain_list(head: Head) -> list[str]:
 def _column(head: Head, first_line: int, at: int) -> list[str]:
     """Return one column, without splitting the rest of each line."""
     mark = re.escape(head.delimiter)
-    cell = rf' *(?:"((?:[^"]|"")*)"|([^{mark}\n]*))'
-    pattern = re.compile(rf"(?:{cell.replace('(?:', '(?>', 1)}[^{mark}\n]*{mark}){{{at}}}{cell}")
+    skipped = rf'(?: *"(?:[^"]|"")*")?+[^{mark}\n]*{mark}'
+    pattern = re.compile(rf'(?:{skipped}){{{at}}} *(?:"((?:[^"]|"")*)"|([^{mark}\n]*))')
     names = []
     with head.file.text() as reader:
         reader.skip_to(first_line)
         for line in reader:
             if not line.startswith(COMMENT_MARKS) and (found := pattern.match(line)):
-                quoted, bare = found.groups()[-2:]
+                quoted, bare = found.groups()
                 names.append(clean(bare if quoted is None else quoted.replace('""', '"')))
             if reader.rows % 1000 == 0:
                 report(reader.fraction)

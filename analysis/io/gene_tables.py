@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -18,17 +18,19 @@ from analysis.io.numbers import is_missing
 from analysis.io.vocabulary import SYMBOL_COLUMNS, is_gene, name_key, names_ids, share
 from analysis.wording import counted, listed
 
+_IDS = ("symbol", "ensembl", "entrez")
 _BY_NAME = {
     "gene_type": ("genetype", "genebiotype", "biotype", "typeofgene", "locusgroup", "type"),
     "length": ("length", "genelength", "exoniclength", "width"),
 }
 _ENTREZ_NAME = re.compile(r".*entrez.*|ncbi(gene)?(id)?|locuslink(id)?|gene(id)?")
+_USEFUL_NAME = re.compile(rf"{_ENTREZ_NAME.pattern}|.*(type|length|width|group|ensembl.*)")
 _SEPARATOR = re.compile(r" ?/// ?|[;,] ?")
 
 
 @dataclass(frozen=True)
 class GeneTable:
-    """Each row's possible ids, and what it says of the gene. Tables found in a folder are optional."""
+    """Each row's possible ids and its facts. One found in a folder is optional."""
 
     label: str
     ids: list[list[str]]
@@ -38,8 +40,7 @@ class GeneTable:
 
 def _first_entry(cell: str) -> str:
     """Return the first gene of ``A /// B`` or of Affymetrix's ``NM_1 // A // title /// ...``."""
-    first = _SEPARATOR.split(cell, maxsplit=1)[0]
-    first = first.split(" // ")[1] if " // " in first else first
+    first = cell.split(" // ")[1] if " // " in cell else _SEPARATOR.split(cell, maxsplit=1)[0]
     return "" if first == "---" or is_missing(first) else first
 
 
@@ -69,7 +70,10 @@ def _roles(names: list[str], column: Callable[[int], list[str]]) -> dict[str, in
 def gene_facts(table: pd.DataFrame) -> pd.DataFrame:
     """Return the columns of a table that ``annotate`` understands, under its names for them."""
     roles = _roles(list(table.columns), lambda at: table.iloc[:, at].tolist())
-    facts = {role: [_first_entry(cell) for cell in table.iloc[:, at]] for role, at in roles.items()}
+    facts = {
+        role: [_first_entry(cell) if role in _IDS else cell for cell in table.iloc[:, at]]
+        for role, at in roles.items()
+    }
     if "entrez" in facts:
         facts["entrez"] = [cell.removesuffix(".0").lstrip("0") for cell in facts["entrez"]]
     if "symbol" in facts:
@@ -77,34 +81,29 @@ def gene_facts(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(facts, range(len(table)), dtype=object)
 
 
-def read_gene_table(file: InputFile, *, optional: bool = False) -> GeneTable:
+def read_gene_table(file: InputFile, optional: bool = False) -> GeneTable:
     """Read the ids and the useful columns of a gene or platform table."""
     head = read_head(file)
     header = head.header()
-    has_ids = [
+    with_ids = [
         at
         for at, name in enumerate(header.names)
         if not at or names_ids(name) or share(header.column(at), is_gene) > 0.5
     ]
-    is_useful = re.compile(
-        rf"{_ENTREZ_NAME.pattern}|.*(type|length|width|group|ensembl.*)"
-    ).fullmatch
-    useful = [at for at, name in enumerate(header.names) if is_useful(name_key(name))]
-    table = read_table(head, sorted({*has_ids, *useful}))
-    columns = sorted({*has_ids, *useful})
-    return gene_table(file.label, table, [columns.index(at) for at in has_ids], optional=optional)
+    useful = [at for at, name in enumerate(header.names) if _USEFUL_NAME.fullmatch(name_key(name))]
+    columns = sorted({*with_ids, *useful})
+    table = gene_table(file.label, read_table(head, columns), list(map(columns.index, with_ids)))
+    return replace(table, optional=optional)
 
 
-def gene_table(
-    label: str, table: pd.DataFrame, id_columns: list[int], *, optional: bool = False
-) -> GeneTable:
+def gene_table(label: str, table: pd.DataFrame, id_columns: list[int]) -> GeneTable:
     """Return a table of text as a gene table whose ids may be in any of these columns."""
     facts = gene_facts(table)
     # A first column of probes named "gene" is an id, not a symbol.
     if "symbol" in facts and facts["symbol"].tolist() == table.iloc[:, 0].tolist():
         others = gene_facts(table.iloc[:, 1:])
         facts = others if "symbol" in others else facts
-    return GeneTable(label, [table.iloc[:, at].tolist() for at in id_columns], facts, optional)
+    return GeneTable(label, [table.iloc[:, at].tolist() for at in id_columns], facts)
 
 
 def _rows_of(ids: list[str], table: GeneTable) -> Integers:

@@ -1,6 +1,6 @@
 """GEO series matrices: a table of probes under ``!Sample_`` lines that describe the samples."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import pandas as pd
 
@@ -14,7 +14,6 @@ _FIELDS = {
     "!Sample_title": "title",
     "!Sample_source_name_ch1": "source_name",
     "!Sample_source_name_ch2": "source_name_ch2",
-    "!Sample_description": "description",
 }
 _END = "!series_matrix_table_end"
 
@@ -48,9 +47,8 @@ def require_values(head: Head) -> None:
     names = " or ".join(link.rpartition("/")[2] for link in links)
     raise InputError(
         f"{head.file.label} describes the samples, but its table of values is empty, as is usual "
-        f"for RNA-seq. The values are in the series' supplementary file{f' ({names})' * bool(names)}"
-        ". Download that from GEO and open it as the expression file, with this file as the "
-        "sample table."
+        f"for RNA-seq. Download the series' supplementary file {f'({names}) ' * bool(names)}from "
+        "GEO and open that as the expression file, with this file as the sample table."
     )
 
 
@@ -60,11 +58,13 @@ def series_samples(head: Head) -> pd.DataFrame:
     ids = list(filter(None, accessions[0][1:])) if accessions else []
     columns: dict[str, list[str]] = defaultdict(lambda: [""] * len(ids))
     spellings: dict[str, str] = {}
-    for number, (field, *cells) in enumerate(_lines(head, "!Sample_characteristics", *_FIELDS)):
+    lines = Counter[str]()
+    for field, *cells in _lines(head, "!Sample_characteristics", "!Sample_description", *_FIELDS):
+        lines[field] += 1
         for at, cell in enumerate(cells[: len(ids)]):
-            for key, value in _entries(field, cell, number):
+            for key, value in _entries(field, cell, lines[field]):
                 column = columns[spellings.setdefault(key.casefold(), key)]
-                if value and column[at] != value and not (field in _FIELDS and column[at]):
+                if value and column[at] != value:
                     column[at] = f"{column[at]}; {value}" if column[at] else value
     return pd.DataFrame(columns, pd.Index(ids, dtype=object), dtype=object)
 
@@ -74,6 +74,9 @@ def _entries(field: str, cell: str, number: int) -> list[tuple[str, str]]:
         return [(_FIELDS[field], cell)]
     if not cell:
         return []
+    if field == "!Sample_description":
+        # One of these lines often has the name that the supplementary file uses.
+        return [(f"description {number}".removesuffix(" 1"), cell.removeprefix("Library name: "))]
     channel = "_ch2" * field.endswith("_ch2")
     # Older series put all of a sample's characteristics in one cell.
     parts = cell.split(";") if all(": " in part for part in cell.split(";")) else [cell]

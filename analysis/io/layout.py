@@ -1,34 +1,22 @@
-"""Decide what each column of an expression table is, and which way round the table lies."""
+"""Work out how to read an expression table from its first rows."""
 
 import re
-from collections import Counter
-from collections.abc import Set
+from collections.abc import Callable, Set
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import dropwhile
 from statistics import mode
 
 from analysis.errors import InputError
-from analysis.gene_registry import registry
+from analysis.io import columns
 from analysis.io.delimited import Head
-from analysis.io.headers import Header, Row
-from analysis.io.limits import MAX_GENES, check_size
+from analysis.io.headers import Header, Row, extent
+from analysis.io.limits import check_size
 from analysis.io.numbers import AmbiguousNumber, decimal_mark, is_missing, is_number
 from analysis.io.orientation import Orientation, has_genes_in_rows
-from analysis.io.vocabulary import (
-    MEASURES,
-    describes_genes,
-    is_clinical,
-    is_gene,
-    is_summary,
-    name_key,
-    names_any_id,
-    names_genes,
-    names_ids,
-    names_patients,
-    names_samples,
-    share,
-)
+from analysis.io.vocabulary import MEASURES, is_clinical, is_gene, name_key, names_ids
 
+_SPARE_COLUMNS = 1_000
 _MEASURE_SUFFIX = re.compile(r"(.+?)[ _.-]((?:read[ _.]?)?counts?|tpm|fpkm|rpkm|cpm)", re.I)
 
 
@@ -78,28 +66,31 @@ def find_layout(
     columns and rows of annotation, for a format that states them.
     """
     label, header = head.file.label, head.header()
-    check_size(label, 1, len(header.names) - 100 if len(header.names) > MAX_GENES else 1)
     names, width = list(header.names), len(header.names)
+    check_size(label, 1, width - _SPARE_COLUMNS)
     rows = [Row(row.line, row.cells + [""] * (width - len(row.cells))) for row in header.rows]
-    above = _count_annotation_rows(rows, declared[1])
-    data = Header(names, rows[above:], header.titles)
-    id_column = _id_column(data)
-    in_rows = has_genes_in_rows(data, id_column, head.length, orientation, known_samples)
-    if in_rows and id_column is None:
+    data = Header(names, _without(rows, declared[1], _holds_only_text), header.titles)
+    ids = columns.id_column(data)
+    in_rows = has_genes_in_rows(data, ids, head.length, orientation, known_samples)
+    others = [at for at in range(width) if at != ids and not columns.is_filler(data, at)]
+    if not in_rows:
+        annotations = columns.sample_annotations(data, others)
+    elif ids is None:
         raise InputError(
             f"{label} has no column of gene ids: its first column holds values. Add the gene "
             "names as the first column."
         )
-    texts = [] if id_column is None else [id_column]
-    others = [at for at in range(width) if at != id_column and not _is_filler(data, at)]
-    is_text = _gene_annotations if in_rows else _sample_annotations
-    annotations = is_text(data, others, id_column) | {at for at in others if at < declared[0]}
-    texts += sorted(annotations)
+    else:
+        data = replace(data, rows=_without(data.rows, 0, lambda row: _is_clinical_row(row, ids)))
+        annotations = columns.gene_annotations(data, others, ids)
+    annotations |= {at for at in others if at < declared[0]}
+    texts = ([] if ids is None else [ids]) + sorted(annotations)
     numbers = [at for at in others if at not in annotations]
-    extra, measure = [row.cells for row in rows[:above]], ""
+    extra, measure = [row.cells for row in rows[: len(rows) - len(data.rows)]], ""
     if in_rows:
         numbers, texts, measure = _choose_measure(names, extra, numbers, texts)
     _check_columns(label, data, numbers)
+    labels = [row for row in header.titles if is_clinical(row[0]) and extent(row) == width]
     decimal = None
     with suppress(AmbiguousNumber):  # The rest of the file may settle it.
         cells = [row.cells[at] for row in data.rows for at in numbers[:100]]
@@ -110,141 +101,31 @@ def find_layout(
         width=max(width, mode(len(row.cells) for row in header.rows)),
         first_line=data.first_line,
         genes_in_rows=in_rows,
-        has_ids=id_column is not None,
+        has_ids=ids is not None,
         texts=texts,
         numbers=numbers,
-        annotation_rows=extra,
-        titles=header.titles,
+        annotation_rows=labels + extra,
+        titles=[next(filter(None, row)) for row in header.titles if row not in labels],
         decimal=decimal,
         measure=measure,
     )
 
 
-def _count_annotation_rows(rows: list[Row], declared: int) -> int:
-    """Count the rows under the header that hold classes, units or the like."""
-
-    def describes_columns(cells: list[str]) -> bool:
-        name, rest = cells[0], [cell for cell in cells[1:] if not is_missing(cell)]
-        if is_gene(name):
-            return False
-        if name and is_clinical(name):
-            return True
-        enough = len(rest) > 1 or not name or names_ids(name)
-        return enough and not any(map(is_number, rest))
-
-    count = declared
-    while count < len(rows) and describes_columns(rows[count].cells):
-        count += 1
-    return count if count < len(rows) else 0
+def _without(rows: list[Row], least: int, describes: Callable[[list[str]], bool]) -> list[Row]:
+    """Return the rows below those that describe the columns, as long as there are any."""
+    return list(dropwhile(lambda row: describes(row.cells), rows[least:])) or rows
 
 
-def _is_row_numbers(cells: list[str]) -> bool:
-    start = int(cells[0] == "1")
-    return len(cells) > 1 and cells == [str(at + start) for at in range(len(cells))]
-
-
-def _is_filler(data: Header, at: int) -> bool:
-    """Tell an empty column with no name, or the row numbers that R and pandas add."""
-    if name_key(data.names[at]) not in ("", "x", "unnamed0", "index", "no", "row"):
+def _holds_only_text(cells: list[str]) -> bool:
+    """Tell a row of classes, units or the like."""
+    if any(map(is_number, cells[1:])) or is_gene(cells[0]):
         return False
-    return _is_row_numbers(data.column(at)) or not (data.names[at] or any(data.column(at)))
+    words = sum(not is_missing(cell) for cell in cells[1:])
+    return not cells[0] or names_ids(cells[0]) or words > max(1, len(cells) // 2 - 1)
 
 
-def _is_words(cells: list[str]) -> bool:
-    """Tell a column of text from one of numbers with a mistake or two."""
-    if is_number(cells[0]) and is_number(cells[-1]) and is_number(cells[len(cells) // 2]):
-        return False
-    filled = [cell for cell in cells if not is_missing(cell)]
-    return 3 * sum(map(is_number, filled)) < len(filled)
-
-
-def _id_column(data: Header) -> int | None:
-    width = len(data.names)
-    edges = [
-        at for at in dict.fromkeys([*range(min(width, 30)), width - 1]) if any(data.column(at))
-    ]
-    if not edges:
-        return 0
-    first = next((at for at in edges if not _is_filler(data, at)), edges[0])
-    for is_heading in (names_samples, names_genes, names_any_id, names_patients):
-        for at in edges:
-            cells = data.column(at)
-            is_distinct = 2 * len(set(cells)) > len(cells) or at == first
-            is_second_id = (
-                at != first and is_heading is not names_samples and _holds_ids(data, first)
-            )
-            if is_heading(data.names[at]) and is_distinct and not is_second_id:
-                return at
-    for at in [first, *(at for at in edges if _is_words(data.column(at)))]:
-        if _holds_ids(data, at):
-            return at
-    return edges[0] if edges[0] != first else None
-
-
-def _holds_ids(data: Header, at: int) -> bool:
-    name, cells = data.names[at], data.column(at)
-    if not name or names_ids(name):
-        return True
-    if is_clinical(name) or describes_genes(name):
-        return False
-    if _is_words(cells):
-        return 2 * len(set(cells)) > len(cells)
-    is_like_next = {re.sub(r"\d+", "0", each) for each in data.names[at : at + 2]} == {
-        re.sub(r"\d+", "0", name)
-    }
-    return all(map(str.isdecimal, cells)) and not is_gene(name) and not is_like_next
-
-
-def _gene_annotations(data: Header, columns: list[int], id_column: int | None) -> set[int]:
-    """Return the columns beside the samples that describe genes."""
-    found = {
-        at
-        for at in columns
-        if describes_genes(data.names[at])
-        or names_genes(data.names[at])
-        or names_any_id(data.names[at])
-        or _is_words(data.column(at))
-    }
-    known = registry()
-    entrez = [known.entrez[known.by_name(gene)] for gene in data.column(id_column or 0)]
-    for at in columns[:3] if any(entrez) else ():
-        if 2 * sum(a == b != "" for a, b in zip(entrez, data.column(at), strict=True)) > len(
-            entrez
-        ):
-            found.add(at)
-    return found
-
-
-def _sample_annotations(data: Header, columns: list[int], id_column: int | None) -> set[int]:
-    """Return the columns beside the genes that describe samples. An outcome must never pass."""
-    names = data.names
-    found = {
-        at
-        for at in columns
-        if is_clinical(names[at])
-        or _is_words(data.column(at))
-        or (names[at][-1:].isalpha() and (names_ids(names[at]) or is_summary(names[at])))
-    }
-    rest = [at for at in columns if at not in found]
-    rest_names = [names[at] for at in rest]
-    shapes = Counter(re.sub(r"\d+", "0", name) for name in rest_names[:2000])
-    if share(rest_names, lambda name: is_gene(name) or shapes[re.sub(r"\d+", "0", name)] > 2) < 0.5:
-        return found
-    has_capitals = share(rest_names, str.isupper) > 0.5
-    for edge in (rest, rest[::-1]):
-        for at in edge:
-            name = names[at]
-            if is_gene(name) or shapes[re.sub(r"\d+", "0", name)] > 2:
-                break
-            is_word = bool(re.search(r"[a-z]{3}", name.replace("orf", "")))
-            is_alias = registry().by_name(name) >= 0
-            is_code = len(data.rows) > 3 and set(data.column(at)) - {"", "NA"} in _CODES
-            if (is_word and (has_capitals or not is_alias)) or (is_code and name.isalpha()):
-                found.add(at)
-    return found
-
-
-_CODES = ({"0", "1"}, {"1", "2"}, {"0", "1", "2"}, {"-1", "1"}, {"0"}, {"1"})
+def _is_clinical_row(cells: list[str], ids: int) -> bool:
+    return is_clinical(cells[ids]) or _holds_only_text(cells)
 
 
 def _choose_measure(

@@ -28,7 +28,7 @@ def check_size(name: str, samples: float, genes: float) -> None:
 
 def check_memory(name: str, needed: float) -> None:
     """Refuse a file that needs more bytes of memory than are free."""
-    if needed > 1e7 and needed > (free := psutil.virtual_memory().available):
+    if needed > 1e8 and needed > (free := psutil.virtual_memory().available):
         raise InputError(
             f"{name} is too large for this computer: it needs at least {needed / 1e9:,.1f} GB of "
             f"memory and {free / 1e9:,.1f} GB is free. Close other programs, or keep fewer genes "

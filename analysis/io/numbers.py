@@ -23,7 +23,6 @@ _NUMBER = re.compile(
     rf"{_PLAIN}|[+-]?[1-9]\d{{0,2}}([, '’]\d{{3}})+(\.\d*)?|[+-]?inf(inity)?", re.I
 )
 _SWAP_MARKS = str.maketrans(",.", ".,")
-_STARTS_NUMBER = np.isin(np.arange(256), list(b"0123456789+-."))
 
 
 class NotANumber(Exception):
@@ -110,7 +109,7 @@ def read_numbers(cells: pa.StringArray, wanted: Mask, decimal: str) -> Floats:
     if not filled.any():
         return np.full(len(cells), np.nan, np.float32)
     first_bytes = np.frombuffer(data, np.uint8).take(offsets[:-1], mode="clip")
-    simple = filled & _STARTS_NUMBER.take(first_bytes)
+    simple = filled & (first_bytes >= ord("+")) & (first_bytes <= ord("9"))
     try:
         values = _cast(plain, simple)
     except pa.ArrowInvalid:
@@ -132,4 +131,5 @@ def _cast(cells: pa.StringArray, chosen: Mask) -> Floats:
     validity = pa.py_buffer(np.packbits(chosen, bitorder="little"))
     masked = pa.Array.from_buffers(pa.string(), len(cells), [validity, *cells.buffers()[1:]])
     values = np.frombuffer(masked.cast(pa.float32()).buffers()[1], np.float32, len(cells))
-    return np.where(chosen, values, np.float32(np.nan))
+    values[~chosen] = np.nan
+    return values

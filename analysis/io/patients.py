@@ -23,7 +23,11 @@ def _named_patients(samples: pd.DataFrame) -> tuple[str, list[str]]:
         cells = samples[name].tolist()
         counts = Counter(filter(None, cells))
         # "Subject" may as well hold "patient" and "control", and "pair" may hold yes and no.
-        has_ids = len(counts) > 2 or any(cell[-1].isdigit() for cell in counts)
+        has_ids = (
+            len(counts) > 2
+            or name_key(name).endswith("id")
+            or any(cell[-1].isdigit() for cell in counts)
+        )
         if name.casefold() == PATIENT or (names_patients(name) and has_ids and not by_barcode):
             # A patient may be called NA, but not one who has far more samples than any other.
             usual = max((n for cell, n in counts.items() if not is_missing(cell)), default=0)

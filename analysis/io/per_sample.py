@@ -25,7 +25,7 @@ _PROGRAM_SUFFIX = re.compile(
 
 
 def read_sample_files(layouts: Sequence[Layout], sheet: pd.DataFrame | None) -> RawMatrix:
-    """Read files of one sample each into one matrix, named by a GDC sample sheet if there is one."""
+    """Read files of one sample each into one matrix, named by a GDC sample sheet if any."""
     # A cut-off file is then measured against a whole one.
     model = max(layouts, key=lambda layout: layout.head.file.size)
     with silently():

@@ -12,7 +12,7 @@ R = TypeVar("R")
 
 
 def in_order(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Yield ``function(item)`` for each item, while the next few items are fetched and worked on."""
+    """Yield ``function(item)`` for each item, while the next few are already being worked on."""
     running: deque[Future[R]] = deque()
     with ThreadPoolExecutor(thread_count()) as pool:
         for item in items:

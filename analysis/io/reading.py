@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,24 +12,21 @@ from analysis.arrays import Mask
 from analysis.dataset import Dataset
 from analysis.errors import InputError
 from analysis.io import gdc
-from analysis.io.containers import files_in
-from analysis.io.downloads import Download, choose_download, tables_among
-from analysis.io.files import InputFile, checksums, stem
+from analysis.io.downloads import Download
+from analysis.io.files import checksums
 from analysis.io.frames import gene_table_of_frame, matrix_of_frame, sample_table_of_frame
 from analysis.io.gene_tables import GeneTable, read_gene_table, unused_table
+from analysis.io.inputs import Paths, gather, table_files
 from analysis.io.joining import join_tables
-from analysis.io.matrices import is_single_sample, read_expression
+from analysis.io.matrices import read_expression
 from analysis.io.merging import merge_cohorts
 from analysis.io.orientation import ORIENTATIONS, Orientation
 from analysis.io.sample_tables import SampleTable, read_sample_table
-from analysis.io.sorting import Kind
 from analysis.io.table_keys import key_columns
 from analysis.io.tidying import tidy
 from analysis.progress import stage, steps
 from analysis.sample_ids import match_samples, patient_key
 from analysis.wording import listed
-
-Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 
 def read_dataset(
@@ -61,38 +57,30 @@ def read_dataset(
         raise InputError(f"The orientation must be one of {listed(ORIENTATIONS)}.")
     with ExitStack() as stack:
         with stage("Looking at the files", 0, 0.05):
-            downloads = _downloads(_paths(expression), sheet, stack)
-            sample_files = _table_files(samples, "samples", stack)
-            gene_files = _table_files(genes, "genes", stack)
-            found_samples = _others(
-                [f for d in downloads.values() for f in d.samples], sample_files
-            )
-            found_genes = _others([f for d in downloads.values() for f in d.genes], gene_files)
-        files = [file for download in downloads.values() for file in download.expression]
-        every_file = (*files, *found_samples, *sample_files, *found_genes, *gene_files)
-        sources = stack.enter_context(checksums(file.path for file in every_file))
+            inputs = gather(expression, samples, genes, sheet, stack)
+        files = (*inputs.expression, *inputs.samples, *inputs.genes)
+        sources = stack.enter_context(checksums(file.path for file in files))
         with stage("Reading the tables", 0.05, 0.1):
-            tables = [
-                read_sample_table(f, optional=f in found_samples)
-                for f in (*found_samples, *sample_files)
-            ]
-            gene_tables = [
-                read_gene_table(f, optional=f in found_genes) for f in (*found_genes, *gene_files)
-            ]
+            tables = [read_sample_table(*table) for table in steps(inputs.samples.items())]
+            gene_tables = [read_gene_table(*table) for table in inputs.genes.items()]
         with stage(start=0.1, end=0.95):
-            dataset, self_described = _read_cohorts(downloads, tables, gene_tables, orientation)
+            dataset, self_described = _read_cohorts(
+                inputs.cohorts, tables, gene_tables, orientation
+            )
         if any(note.message == gdc.NAMED_BY_SHEET for note in dataset.notes):
             tables = [t for t in tables if not gdc.is_sample_sheet(list(t.frame.columns))]
         with stage("Matching the samples", 0.95):
             dataset = join_tables(dataset, tables, self_described | keep_unlisted)
-        simulated = any(file.path.name.lower().startswith("simulated") for file in files)
+        simulated = any(
+            file.path.name.lower().startswith("simulated") for file in inputs.expression
+        )
         return replace(dataset, sources=sources(), simulated=dataset.simulated or simulated)
 
 
 def read_samples(paths: Paths) -> list[SampleTable]:
     """Read sample tables once, to join them onto several datasets."""
     with ExitStack() as stack:
-        return [read_sample_table(file) for file in _table_files(paths, "samples", stack)]
+        return [read_sample_table(file) for file in table_files(paths, "samples", stack)]
 
 
 def join_samples(
@@ -111,7 +99,7 @@ def join_samples(
     tables = [item for item in items if isinstance(item, SampleTable)]
     paths = [item for item in items if not isinstance(item, SampleTable)]
     with ExitStack() as stack:
-        files = _table_files(paths, "samples", stack)
+        files = table_files(paths, "samples", stack)
         sources = stack.enter_context(checksums(file.path for file in files))
         joined = join_tables(dataset, [*tables, *map(read_sample_table, files)], keep_unlisted)
         return replace(joined, sources=tuple(dict.fromkeys([*dataset.sources, *sources()])))
@@ -120,46 +108,12 @@ def join_samples(
 def dataset_from_frames(
     expression: pd.DataFrame, samples: pd.DataFrame | None = None, genes: pd.DataFrame | None = None
 ) -> Dataset:
-    """Make a dataset of a samples × genes frame, and of tables with ids in the index or a column."""
+    """Make a dataset of a samples × genes frame, and tables with ids in the index or a column."""
     gene_tables = [] if genes is None else [gene_table_of_frame(genes)]
     used: set[str] = set()
     dataset = tidy(matrix_of_frame(expression), gene_tables, used)
     _require_used(gene_tables, used, dataset)
     return join_tables(dataset, [] if samples is None else [sample_table_of_frame(samples)])
-
-
-def _paths(paths: Paths | None) -> list[Path]:
-    items = [paths] if isinstance(paths, str | PathLike) else paths or []
-    return [Path(item) for item in items]
-
-
-def _table_files(paths: Paths | None, kind: Kind, stack: ExitStack) -> list[InputFile]:
-    return [f for path in _paths(paths) for f in tables_among(files_in(path, stack), kind, path)]
-
-
-def _others(found: list[InputFile], given: list[InputFile]) -> list[InputFile]:
-    """Return the tables found in downloads that the user did not also name."""
-    named = {(file.path.resolve(), file.label) for file in given}
-    return [file for file in found if (file.path.resolve(), file.label) not in named]
-
-
-def _downloads(paths: list[Path], sheet: str | None, stack: ExitStack) -> dict[str, Download]:
-    """Return each cohort's files by its name. Loose files of one sample each are one cohort."""
-    if not paths:
-        raise InputError("No expression file was given. Choose a matrix or a download folder.")
-    downloads = [choose_download(files_in(path, stack), path, sheet) for path in steps(paths)]
-    if len(paths) > 1 and all(len(download.expression) == 1 for download in downloads):
-        files = [download.expression[0] for download in downloads]
-        if all(map(is_single_sample, files)):
-            return {"": Download(files, [file for each in downloads for file in each.samples])}
-    for names in (
-        [stem(path.absolute().name) for path in paths],
-        [path.absolute().parent.name for path in paths],
-        [f"{stem(path.name)} {number}" for number, path in enumerate(paths, 1)],
-    ):
-        if len(set(names)) == len(names):
-            break
-    return dict(zip(names, downloads, strict=True))
 
 
 def _read_cohorts(

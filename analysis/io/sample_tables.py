@@ -1,5 +1,6 @@
 """Read sample and clinical tables, and tidy the text in their columns."""
 
+import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -8,15 +9,25 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analysis.dataset import Note
+from analysis.errors import InputError
 from analysis.io import gct, gdc, geo
 from analysis.io.delimited import Head, read_head, read_table
 from analysis.io.files import InputFile
 from analysis.io.numbers import NO_VALUE, decimal_mark, is_missing, is_number, read_number
-from analysis.io.vocabulary import names_any_id, names_patients, names_samples
+from analysis.io.vocabulary import (
+    is_gene,
+    names_any_id,
+    names_genes,
+    names_patients,
+    names_samples,
+    share,
+)
 from analysis.progress import checkpoint
-from analysis.wording import counted
+from analysis.wording import counted, listed
 
 _ESCAPES = re.compile(r"\x1b\[[\d;]*m")
+#: Numbers that stay as typed. ``007`` may be a code, and ``1E5`` a well.
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*[1-9][0-9]*|E[0-9]+)?")
 _ID_LIKE = re.compile(r"(^|[ _.])(ids?|barcode|title|name)$", re.IGNORECASE)
 
 
@@ -34,7 +45,7 @@ class SampleTable:
     notes: tuple[Note, ...] = ()
 
 
-def read_sample_table(file: InputFile, *, optional: bool = False) -> SampleTable:
+def read_sample_table(file: InputFile, optional: bool = False) -> SampleTable:
     """Read a plain table, a GEO series matrix, a GDC or cBioPortal table, or a CLS file."""
     if gct.is_cls(file):
         name, labels, notes = gct.read_cls(file)
@@ -44,21 +55,43 @@ def read_sample_table(file: InputFile, *, optional: bool = False) -> SampleTable
         return SampleTable(
             file.label, geo.series_samples(head).reset_index(names="geo_accession"), optional
         )
+    _refuse_matrix(head)
     frame, notes = read_table(head), []
+    if "\ufffd" in head.text:
+        message = (
+            f"Some letters in {file.label} are not UTF-8 and show as \ufffd. Save it as CSV UTF-8."
+        )
+        notes.append(Note("warning", message))
     if _is_written_by_r(head):
         frame = frame.mask(frame == "NA", "")
     if gdc.is_sample_sheet(list(frame.columns)):
         frame = gdc.tidy_sample_sheet(frame)
     elif gdc.is_clinical_file(list(frame.columns)):
         frame = gdc.one_row_per_patient(frame.mask(frame.isin(NO_VALUE), ""))
-        notes = [Note("merged", f"Joined the rows of each patient in {file.label}.")]
+        notes.append(Note("merged", f"Joined the rows of each patient in {file.label}."))
     return SampleTable(file.label, frame, optional, notes=tuple(notes))
+
+
+def _refuse_matrix(head: Head) -> None:
+    header = head.header()
+    if (
+        len(header.rows) > 5
+        and share(header.column(0), is_gene) > 0.8
+        and names_genes(header.names[0] or "gene")
+    ):
+        raise InputError(
+            f"{head.file.label} lists genes ({listed(header.column(0)[:3])}), not samples, so it "
+            "shares no sample id with the expression data. Give it as the expression file or the "
+            "gene table."
+        )
 
 
 def _is_written_by_r(head: Head) -> bool:
     """R quotes all text, so that an ``NA`` without quotation marks is a missing value."""
-    is_quoted = head.text.startswith('"') and head.text.count('"') >= 2 * len(head.rows)
-    return is_quoted and '"NA"' not in head.text
+    if not head.text.startswith('"') or head.text.count('"') < 2 * len(head.rows):
+        return False
+    with head.file.text() as reader:
+        return not any('"NA"' in line for line in reader)
 
 
 def holds_ids(name: str) -> bool:
@@ -88,17 +121,12 @@ def _tidy_cells(cells: set[str], are_ids: bool) -> dict[str, str]:
     if are_ids or not filled or not all(map(is_number, filled)):
         return changes
     changes |= dict.fromkeys(cells.difference(filled), "")
-    if any("," in cell for cell in filled):
-        mark = _decimal_mark(filled)
-        for cell in filled:
-            if (number := read_number(cell, mark)) is not None:
-                changes[cell] = f"{number:.15g}"
-    return changes
-
-
-def _decimal_mark(cells: list[str]) -> str:
     # Ages and days are not given to three decimals, so 1,234 alone is in the thousands.
-    return decimal_mark(cells, ",") or "."
+    mark = decimal_mark(filled, ",") or "."
+    for cell in filled:
+        if not _PLAIN_NUMBER.fullmatch(cell) and (number := read_number(cell, mark)) is not None:
+            changes[cell] = f"{number:.15g}" if math.isfinite(number) else ""
+    return changes
 
 
 def class_key(cell: str) -> str:

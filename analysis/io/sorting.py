@@ -15,7 +15,14 @@ from analysis.io.delimited import Head, read_head
 from analysis.io.excel import is_workbook, sheets_of
 from analysis.io.files import InputFile
 from analysis.io.layout import find_layout
-from analysis.io.vocabulary import is_gene, names_genes, names_patients, names_samples, share
+from analysis.io.vocabulary import (
+    is_gene,
+    names_genes,
+    names_ids,
+    names_patients,
+    names_samples,
+    share,
+)
 from analysis.progress import steps
 
 Kind = Literal["expression", "samples", "genes", "other"]
@@ -40,8 +47,11 @@ class SortedFiles:
 
 
 def sort_files(paths: Iterable[str | Path]) -> SortedFiles:
-    """Sort dropped files and folders. An unreadable one counts as expression, to be refused there."""
+    """Sort dropped files and folders. An unreadable one goes with expression, to be refused."""
     kinds = {path: _kind_of_path(path) for path in steps([Path(path) for path in paths])}
+    if "expression" not in kinds.values():
+        # Opening a series matrix with an empty table says where its values are.
+        kinds |= {path: "expression" for path in kinds if "series_matrix" in path.name}
     return SortedFiles(
         **{kind: tuple(p for p in kinds if kinds[p] == kind) for kind in set(kinds.values())}
     )
@@ -65,7 +75,7 @@ def _kind_of_path(path: Path) -> Kind:
         with ExitStack() as stack:
             files = files_in(path, stack)
             for file in files:
-                kinds.add(kind_of(file) if len(files) == 1 else kind_or_other(file))
+                kinds.add(kind_of(file) if len(files) == 1 else _kind_or_other(file))
                 if "expression" in kinds:
                     break
     except InputError:
@@ -74,7 +84,7 @@ def _kind_of_path(path: Path) -> Kind:
     return next((kind for kind in order if kind in kinds), "other")
 
 
-def kind_or_other(file: InputFile) -> Kind:
+def _kind_or_other(file: InputFile) -> Kind:
     """Return the kind of a file among others, which may well be no table at all."""
     try:
         return kind_of(file)
@@ -110,7 +120,7 @@ def _kind_of_table(head: Head) -> Kind:
     except InputError:
         if lists_genes:
             return "genes"
-        return "samples" if len(header.rows) > 1 else "other"
+        return "samples" if len(header.rows) > 1 or names_ids(header.names[0]) else "other"
     values = [layout.names[at] for at in layout.numbers]
     if layout.genes_in_rows:
         corner = layout.names[layout.texts[0]]

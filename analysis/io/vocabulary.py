@@ -77,7 +77,7 @@ _GENE_ID = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SAMPLE_ID = re.compile(
-    r"(GSM|[SED]RR|GTEX-|sample|patient|subject|case|control|ctrl|tumou?r|normal|[spnt])[ _.-]?\d.*",
+    r"(GSM|[SED]RR|GTEX|sample|patient|subject|case|control|tumou?r|normal|[spnt])[ _.-]?\d.*",
     re.IGNORECASE,
 )
 _LETTER_AND_NUMBER = re.compile(r"[A-Za-z]\d*")

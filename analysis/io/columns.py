@@ -1,0 +1,139 @@
+"""Tell a table's ids and annotations from its values, by their names and first cells."""
+
+import re
+from collections import Counter
+from itertools import takewhile
+
+from analysis.gene_registry import registry
+from analysis.io.headers import Header, is_row_numbers
+from analysis.io.numbers import is_missing, is_number
+from analysis.io.vocabulary import (
+    describes_genes,
+    is_clinical,
+    is_gene,
+    is_summary,
+    name_key,
+    names_any_id,
+    names_genes,
+    names_ids,
+    names_patients,
+    names_samples,
+    share,
+)
+
+#: How people code two or three classes as numbers.
+_CLASS_CODES = ({"0", "1"}, {"1", "2"}, {"0", "1", "2"}, {"-1", "1"})
+_ID_COLUMNS = 30
+
+
+def _shape(name: str) -> str:
+    """Return what ``S1`` and ``S27`` have in common."""
+    return re.sub(r"\d+", "0", name)
+
+
+def is_filler(data: Header, at: int) -> bool:
+    """Tell an empty column with no name, or the row numbers that R and pandas add."""
+    name = data.names[at]
+    if len(name) > 10 or name_key(name) not in ("", "x", "unnamed0", "index", "no", "row", "rank"):
+        return False
+    return is_row_numbers(data.column(at)) or not (name or any(data.column(at)))
+
+
+def _is_words(data: Header, at: int) -> bool:
+    """Tell a column of text from one of numbers with a mistake or two."""
+    if is_number(data.cell(0, at)) and is_number(data.cell(-1, at)):
+        return False
+    filled = [cell for cell in data.column(at) if not is_missing(cell)]
+    return 3 * sum(map(is_number, filled)) < len(filled)
+
+
+def id_column(data: Header) -> int | None:
+    """Return the column that names the rows: the first, unless another has a better claim."""
+    width = len(data.names)
+    edges = dict.fromkeys([*range(min(width, _ID_COLUMNS)), width - 1])
+    filled = [at for at in edges if any(data.column(at))] or [0]
+    first = next((at for at in filled if not is_filler(data, at)), filled[0])
+    first_holds_ids = _holds_ids(data, first)
+    for is_heading in (names_samples, names_genes, names_any_id, names_patients):
+        may_overrule = is_heading is names_samples or not first_holds_ids
+        for at in filled:
+            if is_heading(data.names[at]) and (at == first or (may_overrule and _varies(data, at))):
+                return at
+    for at in [first, *(at for at in filled if _is_words(data, at))]:
+        if _holds_ids(data, at):
+            return at
+    return filled[0] if filled[0] != first else None
+
+
+def _varies(data: Header, at: int) -> bool:
+    return 2 * len(set(data.column(at))) > len(data.rows)
+
+
+def _holds_ids(data: Header, at: int) -> bool:
+    name, cells = data.names[at], data.column(at)
+    if not name or names_ids(name) or share(cells, is_gene) > 0.5:
+        return True
+    if is_clinical(name) or describes_genes(name):
+        return False
+    if _is_words(data, at):
+        return _varies(data, at)
+    is_like_next = any(_shape(other) == _shape(name) for other in data.names[at + 1 : at + 2])
+    return all(map(str.isdecimal, cells)) and not is_gene(name) and not is_like_next
+
+
+def gene_annotations(data: Header, columns: list[int], ids: int) -> set[int]:
+    """Return the columns beside the samples that describe genes."""
+    found = {
+        at
+        for at in columns
+        if any(test(data.names[at]) for test in (describes_genes, names_genes, names_any_id))
+        or _is_words(data, at)
+    }
+    if len(columns) > 1:
+        known = registry()
+        entrez = [known.entrez[known.by_name(gene)] for gene in data.column(ids)]
+        for at in columns[:3]:
+            pairs = zip(entrez, data.column(at), strict=True)
+            if 2 * sum(own == cell != "" for own, cell in pairs) > len(entrez):
+                found.add(at)
+    return found
+
+
+def sample_annotations(data: Header, columns: list[int]) -> set[int]:
+    """Return the columns beside the genes that describe samples. An outcome must never pass."""
+    names = data.names
+    found = {
+        at
+        for at in columns
+        if _is_words(data, at) or (not names[at][-1:].isdigit() and _names_annotation(names[at]))
+    }
+    rest = [at for at in columns if at not in found]
+    shapes = Counter(_shape(names[at]) for at in rest[:1000] + rest[1000:][-1000:])
+
+    def is_feature(name: str) -> bool:
+        return is_gene(name) or shapes[_shape(name)] > 2
+
+    rest_names = [names[at] for at in rest]
+    if share(rest_names, is_feature) < 0.5:
+        return found
+    has_capitals = share(rest_names, str.isupper) > 0.5
+    for edge in (rest, rest[::-1]):
+        for at in takewhile(lambda at: not is_feature(names[at]), edge):
+            if _is_odd_one_out(names[at], data.column(at), has_capitals):
+                found.add(at)
+    return found
+
+
+def _names_annotation(name: str) -> bool:
+    return is_clinical(name) or names_ids(name) or is_summary(name)
+
+
+def _is_odd_one_out(name: str, cells: list[str], among_capitals: bool) -> bool:
+    """Judge a column that stands before or after the genes and is not known to be one."""
+    is_alias = registry().by_name(name) >= 0
+    if re.search(r"[a-z]{3}", name.replace("orf", "")):
+        return among_capitals or not is_alias
+    values = {cell for cell in cells if not is_missing(cell)}
+    # In a table sorted by class, the first rows show one code alone.
+    is_coded = values in _CLASS_CODES or (values <= {"0", "1"} and not is_alias)
+    return is_coded and name.isalpha() and len(cells) > 3
