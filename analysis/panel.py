@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats, Integers
+from analysis.arrays import Floats, Integers, gather
 from analysis.errors import InputError
 from analysis.gene_evidence import GeneValues, gene_figures, gene_values, mean_correlation
 from analysis.memo import remembered
+from analysis.moments import filled
 from analysis.progress import stage
 from analysis.results import Result
 from analysis.selection.evidence import ConsensusEvidence
@@ -170,8 +171,11 @@ def _rank_as_published(training: Training, settings: SelectionSettings) -> _Rank
             "Remove those, or turn off As published."
         )
     voters = settings.voters if settings.method == "consensus" else (settings.method,)
-    found = published_consensus(training.matrix, training.study.labels, settings.seed, voters)
-    genes = training.study.gene_table(training.columns[found.evidence.columns])
+    study = training.study
+    as_read = replace(study, values=gather(study.dataset.values, study.rows, study.columns))
+    matrix = filled(as_read, training.rows, training.columns)
+    found = published_consensus(matrix, study.labels, settings.seed, voters)
+    genes = study.gene_table(training.columns[found.evidence.columns])
     columns, description = found.columns, DESCRIPTION
     if not len(columns):
         columns = found.evidence.found_by(found.evidence.membership.sum(axis=1).max())
