@@ -124,7 +124,8 @@ def fit_slope(scores: Floats, labels: Integers) -> float:
 
     sizes, columns = np.bincount(labels)[labels, None], class_scores(scores)
     own = labels[:, None] == np.arange(columns.shape[1])
-    targets = (own * sizes + 1) / (sizes + columns.shape[1]) * balancing_weights(labels)[:, None]
+    targets = np.where(own, sizes + 1, 1 / (columns.shape[1] - 1)) / (sizes + 2)
+    targets *= balancing_weights(labels)[:, None]
 
     def loss(slope: float) -> float:
         return -float((targets * special.log_softmax(slope / 2 * columns, axis=1)).sum())

@@ -72,22 +72,26 @@ def gene_figures(study: Study, columns: Integers, settings: ProfileSettings) -> 
 
     After ``gene``, ``symbol`` and ``gene_type`` come its own ``auc``, its ``direction`` and the
     ``mean_difference`` of normalised values in the positive class (of several, the class that it
-    sets apart best, named in ``class``), and the ``perturbed_share`` of the cases.
+    sets apart best, named in ``class``), and the ``perturbed_share`` of the cases. A study
+    of one class or none has only the last.
     """
     values = study.values[:, columns]
     rows = reference_rows(study, settings)
     within = bool(study.is_case[rows].all())
     low, high = Reference.fit(values, rows, settings.threshold, within).limits()
+    table = study.gene_table(columns).assign(gene_type=study.genes["gene_type"].to_numpy()[columns])
+    perturbed = ((values < low) | (values > high))[study.is_case].mean(axis=0)
+    if len(study.classes) < 2:
+        return table.assign(perturbed_share=perturbed)
     found = [_best_contrast(column, study.labels, len(study.classes)) for column in values.T]
     labels, signs, areas = (np.array(each) for each in zip(*found, strict=True))
     member = study.labels[:, None] == labels
     frame = pd.DataFrame(values.astype(np.float64))
-    table = study.gene_table(columns).assign(
-        gene_type=study.genes["gene_type"].to_numpy()[columns],
+    table = table.assign(
         auc=areas,
         direction=np.where(signs > 0, "up", "down"),
         mean_difference=frame.where(member).mean() - frame.mask(member).mean(),
-        perturbed_share=((values < low) | (values > high))[study.is_case].mean(axis=0),
+        perturbed_share=perturbed,
     )
     if len(study.classes) > 2:
         table.insert(5, "class", np.array(study.classes)[labels])

@@ -53,7 +53,7 @@ def go_sets() -> GeneSets:
             (
                 np.where(stored["direct"], _DIRECT, 1).astype(np.int8),
                 np.cumsum(stored["gaps"], dtype=np.uint16),
-                np.append(0, np.cumsum(stored["sizes"], dtype=np.int32)),
+                np.r_[0, np.cumsum(stored["sizes"], dtype=np.int32)],
             ),
             (len(names), len(genes)),
         )

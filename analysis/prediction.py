@@ -40,8 +40,8 @@ class PredictionSettings(Settings):
         minimum=0.0001,
         maximum=0.9999,
     )
-    outcome: str | None = setting(
-        None,
+    outcome: str = setting(
+        "",
         "True classes",
         "A sample column with the known classes, which makes this an external validation.",
         kind="column",

@@ -37,7 +37,8 @@ def analyse(name: str, parser: argparse.ArgumentParser, typed: list[str]) -> int
             notes = project.data_notes
         with stage("", 0.35, 0.85):
             for each in steps(names):
-                project = project.with_result(each, ANALYSES[each].run(project, settings[each]))
+                result = ANALYSES[each].run(project, settings[each])
+                project = project.with_result(each, result, settings[each])
         with stage("", 0.85, 0.9):
             for each in steps(names):
                 write_result(project.results[each], notes, arguments.out, arguments)

@@ -49,7 +49,7 @@ class Selector(SelectorMixin, BaseEstimator):
         position = {column: index for index, column in enumerate(order.tolist())}
         places = [position.get(column, -1) for column in kept.tolist()]
         self.order_ = kept
-        self.details_ = {name: np.append(each, np.nan)[places] for name, each in details.items()}
+        self.details_ = {name: np.r_[each, np.nan][places] for name, each in details.items()}
         return self
 
     def panels(

@@ -40,9 +40,9 @@ def roc_curve(scores: Floats, positive: Mask) -> pd.DataFrame:
     corner[1:-1] = (np.diff(true, 2) != 0) | (np.diff(false, 2) != 0)
     return pd.DataFrame(
         {
-            "false_positive_rate": np.append(0, false[corner]) / max(false[-1], 1),
-            "sensitivity": np.append(0, true[corner]) / max(true[-1], 1),
-            "threshold": np.append(np.nan, thresholds[corner]),
+            "false_positive_rate": np.r_[0, false[corner]] / max(false[-1], 1),
+            "sensitivity": np.r_[0, true[corner]] / max(true[-1], 1),
+            "threshold": np.r_[np.nan, thresholds[corner]],
         }
     )
 

@@ -102,7 +102,7 @@ class Validation(Result):
             f"Performance was estimated by {held} (seed {settings.seed})"
             f"{', with the samples of a patient kept together' * (not settings.published)}.",
             f"{learnt}, scaling, calibration and threshold were learnt in each training fold.",
-            "The 95% intervals count patients, for rates (Wilson 1927) and the AUC (Newcombe 2006).",
+            "The 95% intervals of rates (Wilson 1927) and the AUC (Newcombe 2006) count patients.",
             f"The whole procedure was repeated on {len(self.null_aucs):,} label permutations that "
             "kept patients and pairs intact." * bool(len(self.null_aucs)),
         ]

@@ -25,8 +25,8 @@ class FoldSettings(Settings):
         minimum=2,
         maximum=MAX_FOLDS,
     )
-    leave_out: str | None = setting(
-        None,
+    leave_out: str = setting(
+        "",
         "Hold out by",
         "Holds out one batch, plate or site of this column at a time, in place of random folds.",
         kind="column",

@@ -60,7 +60,7 @@ def scatter(
 
     def paint(painter: QPainter) -> None:
         pixels = _visible(plot, xs, ys, size)
-        if symbol == "dot":
+        if symbol == "dot" and len(pixels):
             polygon = pg.functions.create_qpolygonf(len(pixels))
             pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
             painter.setPen(pen(faded(colour, opacity), size))
