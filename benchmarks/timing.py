@@ -73,8 +73,8 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> Timing:
     return Timing(min(times), max(*peak, _resident_megabytes()), result)
 
 
-def cohort_file(relative: str) -> Path:
+def cohort_file(relative: str, data: Path = DATA) -> Path:
     """Return a public file, such as ``expression/luad/samples.tsv``."""
-    if not (DATA / relative).exists():
-        raise Unavailable(f"{relative} is not in {DATA}; set PANELSMITH_DATA.")
-    return DATA / relative
+    if not (data / relative).exists():
+        raise Unavailable(f"{relative} is not in {data}; set PANELSMITH_DATA.")
+    return data / relative
