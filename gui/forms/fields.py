@@ -36,7 +36,6 @@ class Field(QWidget):
         super().__init__()
         self.control = control
         self.setLayout(column(control, spacing=4))
-        self.setFocusProxy(control)
 
     def value(self) -> Any:
         """Return the value as the settings class takes it, or raise ``InputError``."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -42,7 +43,6 @@ class Page(QWidget):
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
-        order_tab_stops(self.layout())
 
     def _refresh_if_seen(self) -> None:
         if self.isVisible():
@@ -73,6 +73,8 @@ class SplitPage(Page):
         layout = row(card, self.main, spacing=14)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        # By then the subclass has filled the layouts.
+        QTimer.singleShot(0, self, lambda: order_tab_stops(card.layout()))
 
 
 class TabbedPage(Page):
