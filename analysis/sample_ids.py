@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from analysis.arrays import Integers
+from analysis.progress import checkpoint
 
 _BARCODE = re.compile(
     r"(TCGA-[0-9A-Z]{2}-[0-9A-Z]{4}|TARGET-\d\d-[0-9A-Z]{6})(?:-(\d\d)[A-Z]?(?:-.*)?)?"
@@ -79,11 +80,11 @@ def match_samples(wanted: Iterable[str], known: Iterable[str], *, shared: bool =
     ours, theirs = list(wanted), list(known)
     found = np.full(len(ours), -1, np.intp)
     for spelling in _SPELLINGS:
+        checkpoint()
         taken = set(found.tolist())
         free = _unique((spelling(name), at) for at, name in enumerate(theirs) if at not in taken)
-        for key, at in _unique(
-            (spelling(ours[at]), at) for at in np.flatnonzero(found < 0)
-        ).items():
+        unmatched = np.flatnonzero(found < 0).tolist()
+        for key, at in _unique((spelling(ours[at]), at) for at in unmatched).items():
             found[at] = free.get(key, -1)
         if (found >= 0).all():
             return found

@@ -20,6 +20,7 @@ from analysis.io.vocabulary import (
     names_samples,
     share,
 )
+from analysis.progress import checkpoint
 
 #: How people code two or three classes as numbers.
 _CLASS_CODES = ({"0", "1"}, {"1", "2"}, {"0", "1", "2"}, {"-1", "1"})
@@ -41,6 +42,7 @@ def is_filler(data: Header, at: int) -> bool:
 
 def _is_words(data: Header, at: int) -> bool:
     """Tell a column of text from one of numbers with a mistake or two."""
+    checkpoint()
     if is_number(data.cell(0, at)) and is_number(data.cell(-1, at)):
         return False
     filled = [cell for cell in data.column(at) if not is_missing(cell)]
@@ -81,13 +83,27 @@ def _holds_ids(data: Header, at: int) -> bool:
     return all(map(str.isdecimal, cells)) and not is_gene(name) and not is_like_next
 
 
+def _text_columns(data: Header, columns: list[int]) -> set[int]:
+    """Return the columns of text, but for those that stand among values and are meant as such."""
+    words = {at for at in columns if _is_words(data, at)}
+    values = set(columns) - words
+
+    def is_spoilt(at: int) -> bool:
+        neighbours = [other for other in (at - 1, at + 1) if other in values]
+        if any(_shape(data.names[other]) == _shape(data.names[at]) for other in neighbours):
+            return True
+        is_among_values = len(neighbours) == 2
+        return (is_among_values or is_gene(data.names[at])) and any(map(is_number, data.column(at)))
+
+    return {at for at in words if not is_spoilt(at)}
+
+
 def gene_annotations(data: Header, columns: list[int], ids: int) -> set[int]:
     """Return the columns beside the samples that describe genes."""
-    found = {
+    found = _text_columns(data, columns) | {
         at
         for at in columns
         if any(test(data.names[at]) for test in (describes_genes, names_genes, names_any_id))
-        or _is_words(data, at)
     }
     if len(columns) > 1:
         known = registry()
@@ -102,11 +118,8 @@ def gene_annotations(data: Header, columns: list[int], ids: int) -> set[int]:
 def sample_annotations(data: Header, columns: list[int]) -> set[int]:
     """Return the columns beside the genes that describe samples. An outcome must never pass."""
     names = data.names
-    found = {
-        at
-        for at in columns
-        if _is_words(data, at) or (not names[at][-1:].isdigit() and _names_annotation(names[at]))
-    }
+    found = _text_columns(data, columns)
+    found |= {at for at in columns if not names[at][-1:].isdigit() and _names_annotation(names[at])}
     rest = [at for at in columns if at not in found]
     shapes = Counter(_shape(names[at]) for at in rest[:1000] + rest[1000:][-1000:])
 

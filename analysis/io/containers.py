@@ -8,7 +8,6 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
@@ -28,8 +27,8 @@ def file_on_disk(path: Path) -> InputFile:
     """Return a plain file, or refuse a path that names none."""
     if not path.is_file():
         raise InputError(f"There is no file at {path}. Check the path.")
-    opener = partial(path.open, "rb")
-    return InputFile(path.name, path.absolute().parent.name, path, path.stat().st_size, opener)
+    folder, size = path.absolute().parent.name, path.stat().st_size
+    return InputFile(path.name, folder, path, size, lambda: path.open("rb"))
 
 
 def files_in(path: str | Path, stack: ExitStack) -> list[InputFile]:

@@ -13,7 +13,7 @@ from analysis.errors import InputError
 from analysis.io.files import DamagedFile, InputFile
 from analysis.io.headers import Header, Row, find_header
 from analysis.io.limits import MAX_GENES, MAX_LINE_CHARACTERS, MAX_TABLE_CELLS
-from analysis.progress import report
+from analysis.progress import checkpoint, report
 
 #: Text that a spreadsheet would run as a formula. Exports put an apostrophe before it.
 FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?!$))")
@@ -54,7 +54,10 @@ def split_rows(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
             (at, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
             for at, line in enumerate(lines)
         ]
-    cleaned = (Row(first_line + at, [clean(cell) for cell in cells]) for at, cells in rows)
+    cleaned = []
+    for at, cells in rows:
+        checkpoint()
+        cleaned.append(Row(first_line + at, [clean(cell) for cell in cells]))
     return [row for row in cleaned if any(row.cells)]
 
 

@@ -104,8 +104,8 @@ def sheet_text(data: NDArray[np.uint8], label: str, name: str) -> NDArray[np.uin
         return np.empty(0, np.uint8)
     merged = defaultdict(list)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
-        for row in range(top + 1, min(bottom + 1, top + _MOST_MERGED_ROWS)):
-            merged[row].append(left - sheet.start[1])
+        for below in range(top + 1, min(bottom + 1, top + _MOST_MERGED_ROWS)):
+            merged[below].append(left - sheet.start[1])
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     above: list[str] = []

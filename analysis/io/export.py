@@ -1,8 +1,11 @@
 """Write tables as CSV or xlsx that Excel, R and pandas all read as they were meant."""
 
+import io
+import math
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -88,8 +91,23 @@ def _write_csv(frame: pd.DataFrame, path: Path) -> None:
     with path.open("wb") as stream:
         # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
         stream.write(f"{header}\n".encode("utf-8-sig" if has_accents else "ascii"))
-        for block in in_order(text, steps(blocks(*frame.shape, _BLOCK_CELLS) if runs else [])):
+        for block in in_order(
+            text, steps(blocks(len(frame), frame.shape[1], _BLOCK_CELLS) if runs else [])
+        ):
             stream.writelines([block, b"\n"])
+
+
+class _CancellableBuffer(io.BytesIO):
+    """Lets Cancel bite while a workbook is being compressed, which is one long call."""
+
+    _is_cancelled = False
+
+    def write(self, data: Any) -> int:
+        if not self._is_cancelled:
+            self._is_cancelled = True  # The zip still writes its ending as it unwinds.
+            checkpoint()
+            self._is_cancelled = False
+        return super().write(data)
 
 
 def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
@@ -103,24 +121,24 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
     runs = list(_runs(frame))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        workbook = xlsxwriter.Workbook(path, options)
+        workbook = xlsxwriter.Workbook(packed := _CancellableBuffer(), options)
         sheet = workbook.add_worksheet()
         sheet.freeze_panes(1, 0)
         bold = workbook.add_format({"bold": True})
         for at, name in enumerate(frame.columns):
             sheet.write_string(0, at, str(name), bold)
-        for rows in steps(blocks(*frame.shape, 1 << 14)):
+        for rows in steps(blocks(len(frame), frame.shape[1], 1 << 14)):
             cells = np.hstack([_sheet_values(run[rows]) for run in runs])
             for row, values in enumerate(cells.tolist(), rows.start + 1):
                 for at, value in enumerate(values):
                     if isinstance(value, bool):
                         sheet.write_boolean(row, at, value)
-                    elif isinstance(value, int | float) and np.isfinite(value):
+                    elif isinstance(value, int | float) and math.isfinite(value):
                         sheet.write_number(row, at, value)
                     elif not pd.isna(value) and value != "":
                         sheet.write_string(row, at, str(value))
-        checkpoint()
         workbook.close()
+    path.write_bytes(packed.getbuffer())
 
 
 def _sheet_values(values: np.ndarray) -> np.ndarray:

@@ -22,9 +22,13 @@ from analysis.io.limits import MAX_LINE_CHARACTERS
 from analysis.progress import checkpoint
 
 _GZIP_MARK = b"\x1f\x8b"
-_DAMAGE = (
-    *(EOFError, igzip.BadGzipFile, isal_zlib.error, zlib.error),
-    *(zipfile.BadZipFile, tarfile.TarError),
+_DAMAGE: tuple[type[Exception], ...] = (
+    EOFError,
+    igzip.BadGzipFile,
+    isal_zlib.error,
+    zlib.error,
+    zipfile.BadZipFile,
+    tarfile.TarError,
 )
 _SUFFIXES = re.compile(
     r"(\.(gz|zip|tar|tgz|txt|tsv|csv|tab|xls[xmb]?|ods|gct|h5ad|sf|counts?|htseq|results|genes))+$",

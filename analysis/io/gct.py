@@ -61,6 +61,7 @@ def read_cls(file: InputFile) -> tuple[str, list[str], list[Note]]:
         order = list(map(str, range(len(names))))
     classes = dict(zip(order, names, strict=False))
     pairs = tuple(f"{label} = {classes[label]}" for label in used)
-    kind = "inferred" if order[: len(used)] == used else "warning"
-    note = Note(kind, f"Named the labels of {file.label} after its second row.", pairs)  # type: ignore[arg-type]
+    message = f"Named the labels of {file.label} after its second row."
+    # GSEA would name them in order of first use, so another order deserves a look.
+    note = Note("inferred" if order[: len(used)] == used else "warning", message, pairs)
     return "class", [classes[label] for label in labels], [note]

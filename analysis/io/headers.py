@@ -144,13 +144,13 @@ def _header_row(rows: list[Row], extents: list[int], width: int) -> int:
 
 def _has_plain_names(cells: list[str]) -> bool:
     """Tell a header whose corner is blank or unusual, by a column such as ``group``."""
-    return len(set(cells)) == len(cells) and any(c.lower() in OUTCOME_ROWS for c in cells[1:30])
+    return len(set(cells)) == len(cells) and any(c.lower() in OUTCOME_ROWS for c in cells[:30])
 
 
 def _lacks_corner(above: list[str], row: list[str], width: int) -> bool:
     """Tell R's header, which has no cell above the row names, from a title."""
     if len(above) != width - 1 or not all(above):
         return False
-    if len(above) > 2 or share(row[1:], is_number) > 0.5 or _has_plain_names(["", *above]):
+    if len(above) > 2 or share(row[1:], is_number) > 0.5 or _has_plain_names(above):
         return True
     return not any(map(is_clinical, row)) and not any(" " in cell for cell in above)

@@ -135,7 +135,7 @@ class _Join:
             new = column.to_numpy(object)
             old = self._columns.get(name, np.full(len(new), "", object))
             origins = self._origins.setdefault(name, np.full(len(new), "", object))
-            both = np.flatnonzero((old != "") & (new != "") & (old != new))
+            both = np.flatnonzero((old != "") & (new != "") & (old != new)).tolist()
             clashes = [at for at in both if class_key(old[at]) != class_key(new[at])]
             if table.optional:
                 new = np.where(old != "", old, new)

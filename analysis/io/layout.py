@@ -15,7 +15,9 @@ from analysis.io.limits import check_size
 from analysis.io.numbers import AmbiguousNumber, decimal_mark, is_missing, is_number
 from analysis.io.orientation import Orientation, has_genes_in_rows
 from analysis.io.vocabulary import MEASURES, is_clinical, is_gene, name_key, names_ids
+from analysis.progress import checkpoint
 
+#: More columns of ids and annotations than any table has beside its genes.
 _SPARE_COLUMNS = 1_000
 _MEASURE_SUFFIX = re.compile(r"(.+?)[ _.-]((?:read[ _.]?)?counts?|tpm|fpkm|rpkm|cpm)", re.I)
 
@@ -73,6 +75,7 @@ def find_layout(
     ids = columns.id_column(data)
     in_rows = has_genes_in_rows(data, ids, head.length, orientation, known_samples)
     others = [at for at in range(width) if at != ids and not columns.is_filler(data, at)]
+    checkpoint()
     if not in_rows:
         annotations = columns.sample_annotations(data, others)
     elif ids is None:
@@ -83,6 +86,7 @@ def find_layout(
     else:
         data = replace(data, rows=_without(data.rows, 0, lambda row: _is_clinical_row(row, ids)))
         annotations = columns.gene_annotations(data, others, ids)
+    checkpoint()
     annotations |= {at for at in others if at < declared[0]}
     texts = ([] if ids is None else [ids]) + sorted(annotations)
     numbers = [at for at in others if at not in annotations]

@@ -46,8 +46,9 @@ def has_genes_in_rows(
     def is_known(name: str) -> bool:
         return patient_key(name) in known_samples
 
+    side_genes, top_genes = share(side, is_gene), share(top, is_gene)
     for lead in (
-        share(side, is_gene) - share(top, is_gene),
+        side_genes - top_genes if max(side_genes, top_genes) >= 0.5 else 0,
         share(top, is_known) - share(side, is_known),
         share(top, is_sample) - share(side, is_sample),
     ):
@@ -55,7 +56,11 @@ def has_genes_in_rows(
             return lead > 0
     if names_genes(corner):
         return True
-    if len(top) > MAX_SAMPLES or any(map(is_clinical, top[:30] + top[-30:])):
+    edges = top[:30] + top[30:][-30:]
+    # Samples may all be called "Patient A" and so on, but none is called "age".
+    clinical = [name for name in edges if is_clinical(name)]
+    has_clinical = any(map(str.isalpha, clinical)) or 0 < 2 * len(clinical) <= len(edges)
+    if len(top) > MAX_SAMPLES or has_clinical:
         return False
     if names_samples(corner) or names_patients(corner):
         # Xena heads its column of genes "sample".

@@ -124,7 +124,8 @@ def _tidy_cells(cells: set[str], are_ids: bool) -> dict[str, str]:
     # Ages and days are not given to three decimals, so 1,234 alone is in the thousands.
     mark = decimal_mark(filled, ",") or "."
     for cell in filled:
-        if not _PLAIN_NUMBER.fullmatch(cell) and (number := read_number(cell, mark)) is not None:
+        is_plain = mark == "." and _PLAIN_NUMBER.fullmatch(cell)
+        if not is_plain and (number := read_number(cell, mark)) is not None:
             changes[cell] = f"{number:.15g}" if math.isfinite(number) else ""
     return changes
 
@@ -138,6 +139,7 @@ def class_key(cell: str) -> str:
 def unify_classes(samples: pd.DataFrame, notes: list[Note]) -> None:
     """Give ``Tumor``, ``tumor`` and ``TUMOUR`` in one column their commonest spelling."""
     for name in samples.columns:
+        checkpoint()
         counts = Counter(samples[name])
         if holds_ids(name) or len(counts) > 1_000:
             continue

@@ -63,13 +63,16 @@ def tidy(raw: RawMatrix, tables: Sequence[GeneTable], used: set[str]) -> Dataset
 
 
 def _blank_infinities(raw: RawMatrix, notes: list[Note]) -> None:
-    def blank(rows: slice) -> Mask:
+    affected = np.zeros(len(raw.genes), bool)
+
+    def blank(rows: slice) -> None:
         infinite = np.isinf(raw.values[rows])
         if infinite.any():
             raw.values[rows][infinite] = np.nan
-        return infinite.any(axis=0)
+            affected[infinite.any(axis=0)] = True
 
-    genes = raw.genes.index[np.any(thread_map(blank, blocks(*raw.values.shape)) or [[]], axis=0)]
+    thread_map(blank, blocks(*raw.values.shape))
+    genes = raw.genes.index[affected]
     if len(genes):
         message = f"Infinite values in {counted(len(genes), 'gene')} were read as missing."
         notes.append(Note("warning", message, tuple(genes)))
@@ -179,7 +182,7 @@ def _merge_repeats(
 
 
 def _note_symbols(genes: pd.DataFrame, has_probes: bool, notes: list[Note]) -> None:
-    renamed = np.count_nonzero(genes["symbol"].to_numpy() != genes.index.to_numpy())
+    renamed = int((genes["symbol"] != genes.index).sum())
     if renamed:
         message = f"Showing {counted(renamed, 'gene')} by the current symbol in place of the id."
         notes.append(Note("inferred", message))

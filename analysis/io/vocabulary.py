@@ -50,7 +50,7 @@ describes_genes = _names(
     r"""(gene|tx|transcript|exon|exonic|effective|eff|feature|union)?
         (length|len|width|size|chr|chrom|chromosome|seqnames?|start|end|stop|strand|biotype)(bp|kb)?
     |.*entrez.*|ncbi(gene)?(id)?|hgnc(id)?|locuslink(id)?|gene(type|title)|(gene)?description|locus
-    |gc(content|percent)?|(genomic)?(coordinate|position)|mapinfo|remarks?|notes?|comments?
+    |gc(content|percent)|(genomic)?(coordinate|position)|mapinfo|remarks?|notes?|comments?
     |total|sum|mean|average|basemean|aveexpr|log2?(fc|foldchange)|foldchange|lfcse|logcpm|stat
     |p(val|value|adj)|adjpval|fdr|qvalue|.*detection(p|pval|pvalue)?\d*"""
 )

@@ -89,6 +89,7 @@ def test_a_table_too_wide_for_excel_is_refused(tmp_path):
         "rank,gene,symbol\n1,TP53,TP53\n2,SEPT2,SEPTIN2\n3,EGFR,EGFR\n",
         "rank,gene,symbol,gain\n1,TP53,TP53,.5\n2,SEPT2,SEPTIN2,.2\n3,EGFR,EGFR,.1\n",
         '"A"\t"B"\n"TP53"\t1\t2\n"SEPT2"\t3\t4\n"EGFR"\t5\t6\n"__no_feature"\t7\t8\n',
+        "rank,gene,a,b,c,d,e\n1,TP53,1,2,3,4,5\n2,SEPT2,1,2,3,4,5\n3,EGFR,1,2,3,4,5\n",
         "sample,group,TP53,SEPT2,EGFR\nA,a,1,2,3\nB,b,4,5,6\n",
     ],
 )

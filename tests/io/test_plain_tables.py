@@ -101,6 +101,7 @@ def test_compressed_files_are_read_and_hashed_as_stored(write, tmp_path):
         (CLEAN.replace("5.125", "high"), ["row 3", "EGFR", "'S2'", "'high'"]),
         (CLEAN.replace("1.5", "1.5x"), ["row 2", "'S1'", "'1.5x'"]),
         (CLEAN.replace("5.125", '"5,1"'), ["row 3", "'5,1'"]),
+        ("gene,S1,S2\nTP53,1,low\nMYC,2,high\n", ["row 2", "'S2'", "'low'"]),
         (CLEAN[:-4], ["row 4", "column 'S2'", "cut off"]),
         (CLEAN.replace("-6", "-6,8"), ["row 3", "5 cells"]),
         (CLEAN.replace("S3", "S1"), ["'S1'", "more than once"]),
