@@ -191,7 +191,7 @@ def predict(
         patients = np.unique(patient_ids(samples), return_inverse=True)[1]
         if len(np.unique(labels[known])) > 1:
             parts = (each[known] for each in (scores, chances, called, labels, patients))
-            found = performance(model.classes, *parts)
+            found = performance(model.classes, *parts, crossed=False)
         else:
             remarks.append("There are no metrics: they need called samples of two known classes.")
     return Prediction(

@@ -46,11 +46,16 @@ def mean_of(estimates: Sequence[Estimate], independent: bool) -> Estimate:
     return Estimate(*map(float, (value.mean(), value.mean() - below, value.mean() + above)))
 
 
-def auc_estimate(scores: Floats, positive: Mask, patients: Integers) -> Estimate:
+def auc_estimate(
+    scores: Floats, positive: Mask, patients: Integers, crossed: bool = False
+) -> Estimate:
     """Return the AUC with Newcombe's (2006) score interval on the numbers of patients.
 
     His variance assumes a shape for the scores. Where DeLong's variance, summed within patients,
     is larger than that, the interval is widened to match.
+
+    In cross-validation (``crossed``), two patients each help to train the model that scores the
+    other. That doubles the variance at chance and adds nothing at a perfect AUC.
     """
     placed = placements(scores, positive)
     area = float(placed[positive].mean())
@@ -62,6 +67,7 @@ def auc_estimate(scores: Floats, positive: Mask, patients: Integers) -> Estimate
     influence = (placed - area) / np.where(positive, positive.sum(), (~positive).sum())
     observed = np.square(np.bincount(patients, influence)).sum()
     widening = max(1.0, observed / max(float(variance(np.array(area))), 1e-12))
+    widening *= 1 + crossed * 4 * area * (1 - area)
     inside, outside = np.full(2, area), np.array([0.0, 1.0])
     for _ in range(30):
         middle = (inside + outside) / 2

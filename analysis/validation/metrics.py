@@ -16,12 +16,17 @@ _CALIBRATION_BINS = 5
 
 
 def _one_against_rest(
-    label: int, scores: Floats, called: Integers, labels: Integers, patients: Integers
+    label: int,
+    scores: Floats,
+    called: Integers,
+    labels: Integers,
+    patients: Integers,
+    crossed: bool,
 ) -> dict[str, Estimate]:
     actual, claimed = labels == label, called == label
     overlap = share_of(actual & claimed, actual | claimed, patients)
     return {
-        "auc": auc_estimate(class_scores(scores)[:, label], actual, patients),
+        "auc": auc_estimate(class_scores(scores)[:, label], actual, patients, crossed),
         "sensitivity": share_of(claimed, actual, patients),
         "specificity": share_of(~claimed, ~actual, patients),
         "precision": share_of(actual, claimed, patients),
@@ -35,11 +40,14 @@ def scored_classes(labels: Integers, scores: Floats) -> list[int]:
 
 
 def estimates(
-    scores: Floats, called: Integers, labels: Integers, patients: Integers
+    scores: Floats, called: Integers, labels: Integers, patients: Integers, crossed: bool = True
 ) -> dict[str, Estimate]:
-    """Return every metric: for the positive class of two, or the mean over several classes."""
+    """Return every metric: for the positive class of two, or the mean over several classes.
+
+    ``crossed`` says that the scores come from cross-validation, not from an external cohort.
+    """
     each = [
-        _one_against_rest(label, scores, called, labels, patients)
+        _one_against_rest(label, scores, called, labels, patients, crossed)
         for label in scored_classes(labels, scores)
     ]
     mean = {name: mean_of([e[name] for e in each], name == "sensitivity") for name in each[0]}
@@ -119,6 +127,7 @@ def performance(
     labels: Integers,
     patients: Integers,
     further: dict[str, Estimate] | None = None,
+    crossed: bool = True,
 ) -> Performance:
     """Measure scores, their probabilities and the calls. ``further`` metrics are appended."""
     columns = class_scores(scores)
@@ -135,7 +144,7 @@ def performance(
             "class": classes[label],
             "samples": np.sum(labels == label),
             "patients": len(np.unique(patients[labels == label])),
-            **as_columns(_one_against_rest(label, scores, called, labels, patients)),
+            **as_columns(_one_against_rest(label, scores, called, labels, patients, crossed)),
         }
         for label in np.unique(labels)
     ]
@@ -143,7 +152,9 @@ def performance(
     np.add.at(confusion, (labels, called), 1)
     return Performance(
         classes=classes,
-        metrics=metrics_table(estimates(scores, called, labels, patients) | (further or {})),
+        metrics=metrics_table(
+            estimates(scores, called, labels, patients, crossed) | (further or {})
+        ),
         by_class=pd.DataFrame(by_class),
         confusion=confusion,
         roc=stacked(roc_curve),

@@ -170,7 +170,7 @@ def _assemble(
         by_size.append({"size": each, **as_columns(figures)})
     confounders = associations(labels, study.samples.drop(columns=study.settings.outcome))
     caveats = _caveats(pipeline)
-    warnings = (*panel.notes, *folds.notes, *_batch_notes(confounders, folds))
+    warnings = (*panel.notes, *folds.notes, *_batch_notes(confounders, folds), *_gap_notes(panel))
     fold_table, fold_roc = _fold_tables(study, folds, outer[size])
     return Validation(
         settings=settings,
@@ -224,3 +224,13 @@ def _batch_notes(confounders: pd.DataFrame, folds: Folds) -> list[str]:
         "or a site, the panel may detect it in place of the biology: hold out by that column."
     )
     return [note] * bool(columns)
+
+
+def _gap_notes(panel: Panel) -> list[str]:
+    gaps = np.isnan(panel.values.values)
+    genes = np.array(panel.values.symbols)[gaps.any(axis=0)]
+    note = (
+        f"A value of {listed(genes, 5)} is missing in {counted(gaps.any(axis=1).sum(), 'sample')}. "
+        "Validation fills such gaps with the training mean, but the locked model gives no call."
+    )
+    return [note] * bool(len(genes))

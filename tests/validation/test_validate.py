@@ -53,6 +53,13 @@ def test_noise_gives_chance_with_near_identical_replicates():
     assert np.mean(areas) == pytest.approx(0.5, abs=0.08)
 
 
+def test_the_auc_interval_on_noise_covers_chance():
+    settings = ComparisonSettings(methods=("limma",), sizes=(10,))
+    studies = (planted_study(controls=30, cases=30, markers=0, seed=seed) for seed in range(40))
+    rows = [compare(study, settings).table.iloc[0] for study in studies]
+    assert np.mean([row["auc_low"] <= 0.5 <= row["auc_high"] for row in rows]) >= 0.9
+
+
 def test_every_method_gives_chance_on_noise():
     settings = ComparisonSettings(sizes=(5,))
     tables = [
