@@ -36,7 +36,12 @@ def add_inputs(parser: argparse.ArgumentParser, needs: Collection[str]) -> None:
         metavar="PATH",
         help="A table of sample annotations. Repeat it to add samples or columns.",
     )
-    group.add_argument("--genes", type=Path, metavar="PATH", help="A gene or platform table.")
+    group.add_argument(
+        "--genes",
+        type=Path,
+        metavar="PATH",
+        help="A gene or platform table for the expression file or first layer.",
+    )
     group.add_argument("--sheet", metavar="NAME", help="The workbook sheet that holds the matrix.")
     group.add_argument(
         "--orientation",
@@ -70,15 +75,18 @@ def read_project(arguments: argparse.Namespace, needs: Collection[str]) -> Proje
 
 
 def _expression(arguments: argparse.Namespace, keep_all: bool = False) -> Dataset | None:
-    return _read(arguments.expression, arguments, keep_all) if arguments.expression else None
+    paths = arguments.expression
+    return _read(paths, arguments, keep_all, arguments.genes) if paths else None
 
 
-def _read(paths: list[Path], arguments: argparse.Namespace, keep_all: bool) -> Dataset:
+def _read(
+    paths: list[Path], arguments: argparse.Namespace, keep_all: bool, genes: Path | None
+) -> Dataset:
     """Read a matrix. ``keep_all`` keeps the samples that the sample tables do not name."""
     return read_dataset(
         paths,
         arguments.samples,
-        arguments.genes,
+        genes,
         sheet=arguments.sheet,
         orientation=arguments.orientation,
         keep_unlisted=keep_all,
@@ -92,5 +100,6 @@ def _layers(arguments: argparse.Namespace) -> dict[str, Dataset]:
         name = name.strip() or Path(path).name.split(".")[0]
         if name in layers:
             raise InputError(f"Two layers are called {name!r}. Give each its own NAME=PATH.")
-        layers[name] = _read([Path(path)], arguments, keep_all=True)
+        genes = None if layers or arguments.expression else arguments.genes
+        layers[name] = _read([Path(path)], arguments, True, genes)
     return layers
