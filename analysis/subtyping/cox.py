@@ -96,7 +96,7 @@ def _estimable(event: pd.Series, terms: pd.DataFrame, notes: list[str]) -> pd.Da
 
 
 def _design(terms: pd.DataFrame) -> pd.DataFrame:
-    columns = {}
+    columns: dict[tuple[str, str], pd.Series] = {}
     for name, values in terms.items():
         if values.dtype == "category":
             baseline, *levels = values.cat.remove_unused_categories().cat.categories

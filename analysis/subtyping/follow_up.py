@@ -140,7 +140,7 @@ def event_values(status: pd.Series, chosen: str | None = None) -> tuple[str, ...
     answers = [_YES_OR_NO.get(value.strip().casefold()) for value in values]
     if set(codes) == {1, 2}:
         answers = list(codes == 2)
-    elif set(codes) != {1}:
+    else:
         answers = [{0: False, 1: True}.get(n, said) for n, said in zip(codes, answers, strict=True)]
     if _INVERTED.search(str(status.name).casefold()):
         answers = [None] * len(values)

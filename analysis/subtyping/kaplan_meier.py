@@ -29,7 +29,7 @@ class Curve:
 
     def at_risk_at(self, times: Floats) -> Integers:
         """Return how many patients were still followed, and free of the event, at some times."""
-        return np.append(self.at_risk, 0)[np.searchsorted(self.time, times)]
+        return np.r_[self.at_risk, 0][np.searchsorted(self.time, times)]
 
     @property
     def medians(self) -> tuple[float, float, float]:

@@ -9,33 +9,23 @@ import pandas as pd
 
 from analysis.arrays import Floats, Integers, Matrix
 from analysis.dataset import Dataset
-from analysis.normalisation import NORMALISATIONS
 from analysis.results import Result
-from analysis.study_settings import SCALES, StudySettings
+from analysis.study_settings import StudySettings
 from analysis.subtyping import fingerprints
-from analysis.subtyping.continuum import DISTINCT, ROTATIONS
+from analysis.subtyping.continuum import DISTINCT
 from analysis.subtyping.crossing import crossed
 from analysis.subtyping.follow_up import FollowUp
-from analysis.subtyping.fusion import ITERATIONS, SIGMA
+from analysis.subtyping.methods import describe
 from analysis.subtyping.settings import SELECTIONS, SubtypeSettings
 from analysis.subtyping.stability import STABLE
 from analysis.subtyping.survival_result import SurvivalResult, compare_survival, metrics_table
 from analysis.subtyping.tumours import patient_ids
-from analysis.wording import counted, listed, p_value, rate
+from analysis.wording import counted, p_value, rate
 
 if TYPE_CHECKING:
     from analysis.project import Project
 
 _PICTURE_CELLS = 600
-_DESCRIPTIONS = {
-    "all": "All features of each layer were standardised",
-    "dta": (
-        "Features were chosen in each layer by DTA on profiles against the cohort itself (Rana et "
-        "al. 2021) and standardised"
-    ),
-    "variance": "The most variable features of each layer were standardised",
-    "pca": "Each layer was standardised and reduced to its leading principal components",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,30 +151,7 @@ class SubtypeResult(Result):
     @property
     def methods(self) -> str:
         """A paragraph for a manuscript."""
-        settings = self.settings
-        unit = "principal components of" if settings.select == "pca" else "of"
-        layers = "; ".join(
-            f"{layer.name}: {layer.used:,} {unit} {counted(layer.features, 'feature')}, "
-            f"{_treatment(layer.study_settings)}"
-            for layer in self.layers
-        )
-        fused = "were joined" if len(self.layers) > 1 else "were joined with themselves"
-        chosen = listed(self.chosen_automatically)
-        return (
-            f"One tumour from each of {len(self.labels):,} {'simulated ' * self.simulated}patients "
-            f"was clustered on {counted(len(self.layers), 'layer')} ({layers}). "
-            f"{_DESCRIPTIONS[settings.select]}. Euclidean distances became similarities with "
-            f"{settings.neighbours} neighbours and σ = {SIGMA}, {fused} by {ITERATIONS} rounds of "
-            "similarity network fusion, and were cut into "
-            f"{len(self.names)} subtypes by spectral clustering (Wang et al. 2014). Selection, "
-            f"fusion and clustering were repeated on {settings.resamples} random parts of the "
-            "cohort. Stability is their mean adjusted Rand index with the subtypes, and a subtype "
-            f"was called stable at a mean Jaccard index of {STABLE} or more (Hennig 2007). "
-            f"The mean silhouette was set against that of {ROTATIONS} random rotations of the "
-            "patients, which keep all correlations between features and hold no groups. "
-            f"{f'Stability decided {chosen}. ' * bool(chosen)}Survival played no part in the "
-            f"subtypes. {self.survival.methods if self.survival else ''}"
-        ).strip()
+        return describe(self)
 
     def with_survival(self, follow_up: FollowUp) -> Self:
         """Return the result with its subtypes' survival, and the notes on it, in place of any."""
@@ -310,9 +277,3 @@ def picture_starts(patients: int) -> Integers:
     """Return the first patient of each row of the similarity picture."""
     cells = min(patients, _PICTURE_CELLS)
     return np.arange(cells) * patients // cells
-
-
-def _treatment(settings: StudySettings) -> str:
-    if settings.normalisation == "none":
-        return f"{SCALES[settings.scale]}, not transformed"
-    return f"{SCALES[settings.scale]}, transformed by {NORMALISATIONS[settings.normalisation]}"

@@ -107,7 +107,9 @@ def run_trial(layers: Sequence[Features], selection: Selection, plan: Plan) -> T
     return Trial(selection, fused, judged)
 
 
-def _judge(labels: Integers, count: int, draws: list[Integers], again: list[Integers]) -> Partition:
+def _judge(
+    labels: Integers, count: int, draws: Sequence[Integers], again: Sequence[Integers]
+) -> Partition:
     agreement, jaccard, drawn = [], np.zeros(count), np.zeros(count)
     for rows, found in zip(draws, again, strict=True):
         both = np.bincount(labels[rows] * count + found, minlength=count**2).reshape(count, count)

@@ -1,6 +1,8 @@
 """Survival by any grouping: a clinical column, the subtypes, a gene or the panel's score."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import cast
 
 import pandas as pd
@@ -27,6 +29,9 @@ from analysis.subtyping.survival_result import (
 from analysis.subtyping.tumours import tumour_table
 from analysis.wording import counted
 
+#: Data to look for a gene or a column in, and how to get its samples in use and their values.
+_Source = tuple[Origin, Dataset, Callable[[], Study]]
+
 
 @dataclass(frozen=True, eq=False)
 class _Grouping:
@@ -41,6 +46,7 @@ class _Grouping:
 
 def survival(
     open_study: Study | None,
+    study_settings: StudySettings,
     layers: dict[str, Dataset],
     results: dict[str, Result],
     settings: SurvivalSettings,
@@ -57,9 +63,9 @@ def survival(
     elif by == "score":
         grouping = _by_score(open_study, results)
     elif by == "gene":
-        grouping = _by_gene(open_study, layers, settings.gene)
+        grouping = _by_gene(_sources(open_study, study_settings, layers), settings.gene)
     else:
-        grouping = _by_column(open_study, layers, settings.column)
+        grouping = _by_column(_sources(open_study, study_settings, layers), settings.column)
     tumours = grouping.samples if by == "subtype" else tumour_table(grouping.samples)
     follow_up = read_follow_up(tumours, settings)
     groups, notes = grouping.values.reindex(tumours.index), []
@@ -120,16 +126,12 @@ def _by_score(study: Study | None, results: dict[str, Result]) -> _Grouping:
     return _Grouping("panel score", "score", study.samples, scores, study.dataset.simulated)
 
 
-def _by_gene(study: Study | None, layers: dict[str, Dataset], gene: str) -> _Grouping:
+def _by_gene(sources: list[_Source], gene: str) -> _Grouping:
     if not gene.strip():
         raise InputError("Name the gene to compare by (--gene).")
-    for origin, dataset in _datasets(study, layers):
+    for origin, dataset, study in sources:
         if (column := match_genes([gene], dataset.genes)[0]) >= 0:
-            own = (
-                study
-                if study and origin == "study"
-                else make_study(dataset, StudySettings(outcome=""))
-            )
+            own = study()
             at = own.genes.index.get_loc(dataset.genes.index[column])
             values = pd.Series(own.values[:, at], own.samples.index, float)
             name = own.genes["symbol"].iloc[at]
@@ -137,23 +139,28 @@ def _by_gene(study: Study | None, layers: dict[str, Dataset], gene: str) -> _Gro
     raise InputError(f"No gene or feature, or more than one, is called {gene!r}. Give its id.")
 
 
-def _by_column(study: Study | None, layers: dict[str, Dataset], name: str | None) -> _Grouping:
+def _by_column(sources: list[_Source], name: str | None) -> _Grouping:
     if not name:
         raise InputError("Choose the clinical column to compare by (--column).")
-    datasets = _datasets(study, layers)
-    column = find_column(name, pd.concat([dataset.samples[:0] for _, dataset in datasets]))
-    origin, dataset = next(entry for entry in datasets if column in entry[1].samples)
-    samples = study.samples if study and origin == "study" else dataset.samples
+    column = find_column(name, pd.concat([dataset.samples[:0] for _, dataset, _ in sources]))
+    origin, dataset, study = next(source for source in sources if column in source[1].samples)
+    samples = study().samples
     cells = tumour_table(samples)[column]
     values = numbers(cells) if is_measurement(cells) else categories(cells)
     return _Grouping(column, origin, samples, values, dataset.simulated)
 
 
-def _datasets(study: Study | None, layers: dict[str, Dataset]) -> list[tuple[Origin, Dataset]]:
-    """Return the study's dataset, then the layers with the most samples first."""
-    found: list[tuple[Origin, Dataset]] = [] if study is None else [("study", study.dataset)]
-    names = sorted(layers, key=lambda name: (-len(layers[name].samples), name))
-    found += [("layers", layers[name]) for name in names]
-    if not found:
+def _sources(
+    study: Study | None, wanted: StudySettings, layers: dict[str, Dataset]
+) -> list[_Source]:
+    """Return the study, then the layers with the most samples first.
+
+    With no study open, the study settings filter and normalise the layers.
+    """
+    sources: list[_Source] = [("study", study.dataset, lambda: study)] if study else []
+    settings = replace(StudySettings() if study else wanted, outcome="")
+    for name in sorted(layers, key=lambda name: (-len(layers[name].samples), name)):
+        sources.append(("layers", layers[name], partial(make_study, layers[name], settings)))
+    if not sources:
         raise InputError("No data is open. Open expression data or a layer first (--expression).")
-    return found
+    return sources

@@ -159,8 +159,7 @@ def compare_survival(follow_up: FollowUp, groups: pd.Series, grouping: str) -> S
     with stage("Comparing each pair of groups", 0.4, 0.7):
         pairwise = pairwise_log_rank(patients)
     with stage("Fitting the Cox model", 0.7, 1):
-        covariates = follow_up.covariates.drop(columns=grouping, errors="ignore")
-        terms = patients["group"].to_frame(grouping).join(covariates)
+        terms = patients["group"].to_frame(grouping).join(follow_up.covariates, rsuffix=" (column)")
         model = cox(patients["time"], patients["event"], terms)
     listing = patients.astype({"group": str, "event": int})[["group", "time", "event"]]
     return SurvivalResult(
@@ -177,12 +176,18 @@ def compare_survival(follow_up: FollowUp, groups: pd.Series, grouping: str) -> S
 
 
 def _convention(follow_up: FollowUp) -> list[str]:
-    if follow_up.settings.event_value or set(map(read_number, follow_up.event_values)) != {2}:
+    """Say so where the coding of the event rests on R's convention and not on its words."""
+    settings, codes = follow_up.settings, set(map(read_number, follow_up.event_values))
+    if settings.event_value:
         return []
-    return [
-        f"Column {follow_up.settings.event!r} holds 1 and 2. As in R, 2 was read as the event and "
-        "1 as censored; if it is the other way round, choose the value for the event."
-    ]
+    if codes == {2}:
+        return [
+            f"Column {settings.event!r} holds 1 and 2. As in R, 2 was read as the event and 1 as "
+            "censored; if it is the other way round, choose the value for the event."
+        ]
+    if codes == {1} and follow_up.patients["event"].all():
+        return [f"Column {settings.event!r} is 1 for everyone, which was read as the event."]
+    return []
 
 
 def _omissions(left_out: pd.Series) -> list[str]:

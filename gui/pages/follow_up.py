@@ -57,7 +57,7 @@ class FollowUpPage(AnalysisPage):
 
     def run(self) -> None:
         if self.question.text():
-            self.form.fields["event_value"].setFocus()
+            self.form.fields["event_value"].control.setFocus()
         else:
             super().run()
 

@@ -1,5 +1,6 @@
 """Subtypes: the layers, the subtypes found in them, their survival and their markers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -8,7 +9,7 @@ from analysis.subtyping.markers import MarkerSettings
 from gui.forms.fields import AUTOMATIC, ChoiceField
 from gui.pages.analysis import AnalysisPage
 from gui.pages.layers import LayersTab
-from gui.pages.page import TabbedPage
+from gui.pages.page import Page, TabbedPage
 from gui.pages.subtype_tab import SubtypeTab
 from gui.pages.survival import SurvivalTab
 from gui.session import Session
@@ -48,7 +49,7 @@ class SubtypesPage(TabbedPage):
     analyses = ("subtype", "survival", "markers")
 
     def __init__(self, session: Session) -> None:
-        tabs = {
+        tabs: dict[str, Callable[[Session], Page]] = {
             "Layers": lambda session: LayersTab(session, self.arrive),
             "Subtypes": SubtypeTab,
             "Survival by any group": SurvivalTab,

@@ -72,7 +72,8 @@ def _numbers_at_risk(canvas: Canvas, curves: "Curves") -> None:
     pane = canvas.strip("bottom", ROW_HEIGHT * len(names), Axis(names=names))
 
     def paint(painter: QPainter) -> None:
-        times = canvas.x_axis.ticks(*pane.viewRange()[0], max(2, int(pane.width() / 56)))[0]
+        start, end = pane.viewRange()[0]
+        times = canvas.x_axis.ticks(start, end, max(2, int(pane.width() / 56)))[0]
         for row, group in enumerate(curves.groups):
             for time, count in zip(times, group.at_risk_at(times), strict=True):
                 text, at = f"{count:,}", pane.point(time, row + 1)

@@ -40,7 +40,9 @@ def content(layers: dict[str, Dataset]) -> tuple[str, list[str], list[Section]]:
     )
     absences = absence_blocks(matched.missing, matched.left_out)
     notes = pd.concat({name: notes_table(x.notes) for name, x in layers.items()}, names=["layer"])
-    clinical = Table("Patients who are in every layer", matched.patients.reset_index())
+    clinical = Table(
+        "Patients who are in every layer", matched.patients.reset_index(allow_duplicates=True)
+    )
     sections = [
         Section("Patients", [Table("Layers", sizes), *(absences or [Text("Nobody is missing.")])]),
         Section("Clinical columns", [clinical]),

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 from analysis.archive import read_value, write_value
@@ -17,9 +19,10 @@ from analysis.study_settings import StudySettings
 from analysis.subtyping.matching import match_tables
 from analysis.subtyping.naming import COLUMN, named, with_subtypes
 from analysis.subtyping.result import SubtypeResult
-from analysis.subtyping.settings import SubtypeSettings
+from analysis.subtyping.settings import SELECTIONS, SubtypeSettings
 from analysis.subtyping.subtypes import subtype
 from analysis.subtyping.tumours import primary_tumours
+from tests.simulated import as_dataset
 from tests.subtyping.cohorts import planted_layers, quickly, taken, with_columns
 
 LAYERS = planted_layers()
@@ -203,6 +206,19 @@ def test_constant_and_missing_features_are_handled_and_reported():
     assert agreement(result) == 1
     with pytest.raises(InputError, match="Layer 'a': Every feature is constant"):
         quickly(LAYERS | {"a": replace(LAYERS["a"], values=np.ones_like(values))})
+
+
+@settings(max_examples=10)
+@given(
+    st.integers(10, 24), st.integers(1, 4), st.sampled_from(list(SELECTIONS)), st.integers(0, 99)
+)
+def test_tiny_layers_of_zeros_and_ones_give_a_sound_result(patients, features, select, seed):
+    values = np.random.default_rng(seed).random((2, patients, features)) < 0.2
+    values[:, :2] = [[False], [True]]
+    result = quickly({"a": as_dataset(values[0]), "b": as_dataset(values[1])}, select=select)
+    assert np.isfinite(result.metrics()["value"]).all()
+    assert np.isfinite(result.places).all()
+    assert result.summary()["patients"].sum() == patients
 
 
 def test_a_patient_who_lacks_most_of_a_layer_is_missing_from_it():

@@ -11,6 +11,7 @@ from analysis.catalogue import ANALYSES
 from analysis.errors import InputError
 from analysis.io.reading import join_samples
 from analysis.project import Project
+from analysis.study_settings import StudySettings
 from analysis.subtyping.follow_up import AmbiguousEvent, read_follow_up
 from analysis.subtyping.settings import SurvivalSettings
 from analysis.subtyping.survival import curves_at_median
@@ -94,6 +95,17 @@ def test_an_unclear_event_is_asked_about(column, alive, dead):
         by_arm(table, time="time", event=column)
     result = by_arm(table, time="time", event=column, event_value=dead.lower())
     assert_like_r(result.curves.summary(), "medians")
+
+
+def test_a_coding_that_rests_on_convention_is_pointed_out():
+    assert "2 was read as the event" in by_arm(PATIENTS.replace({"event": {"0": "2"}})).notes[0]
+    assert "1 for everyone" in by_arm(PATIENTS.assign(event="1")).notes[0]
+
+
+def test_a_sample_filter_reaches_layers_when_no_study_is_open():
+    filtered = StudySettings(where=("sex=f",))
+    project = Project(layers={"a": project_of(PATIENTS).dataset}, study_settings=filtered)
+    assert run(project, column="arm").curves.patients == (PATIENTS["sex"] == "f").sum()
 
 
 def test_missing_and_negative_times_are_left_out_and_listed():
