@@ -68,17 +68,18 @@ def _median(canvas: Canvas, median: float, colour: str) -> None:
 
 
 def _numbers_at_risk(canvas: Canvas, curves: "Curves") -> None:
-    names = ["At risk", *(group.group for group in curves.groups)]
+    names = ["At risk at", *(group.group for group in curves.groups)]
     pane = canvas.strip("bottom", ROW_HEIGHT * len(names), Axis(names=names))
 
     def paint(painter: QPainter) -> None:
         start, end = pane.viewRange()[0]
-        times = canvas.x_axis.ticks(start, end, max(2, int(pane.width() / 56)))[0]
-        for row, group in enumerate(curves.groups):
-            for time, count in zip(times, group.at_risk_at(times), strict=True):
-                text, at = f"{count:,}", pane.point(time, row + 1)
-                half = text_width(text, 11) / 2
+        times, headings = canvas.x_axis.ticks(start, end, max(2, int(pane.width() / 56)))
+        counts = [[f"{count:,}" for count in group.at_risk_at(times)] for group in curves.groups]
+        for row, texts in enumerate([headings, *counts]):
+            colour = canvas.theme.ink if row else canvas.theme.muted
+            for time, text in zip(times, texts, strict=True):
+                at, half = pane.point(time, row), text_width(text, 11) / 2
                 inside = QPointF(min(max(at.x(), half), pane.width() - half), at.y())
-                write(painter, inside, text, canvas.theme.ink, size=11)
+                write(painter, inside, text, colour, size=11)
 
     pane.draw(paint)

@@ -51,5 +51,5 @@ def content(layers: dict[str, Dataset]) -> tuple[str, list[str], list[Section]]:
     count = counted(len(matched.patients), "patient")
     if len(layers) == 1:
         return f"The layer has a tumour from {count}.", warnings, sections
-    rest = f"; some layer lacks {len(matched.missing):,} more" * bool(len(matched.missing))
+    rest = f"; {len(matched.missing):,} more cannot be clustered" * bool(len(matched.missing))
     return f"The {len(layers)} layers share {count}{rest}.", warnings, sections

@@ -47,7 +47,8 @@ def test_dropped_files_give_subtypes_and_survival_in_two_clicks(user, files):
     user.press("Find subtypes")
     user.drop(*files)
     assert (
-        user.page.view.headline.text() == "The 3 layers share 44 patients; some layer lacks 1 more."
+        user.page.view.headline.text()
+        == "The 3 layers share 44 patients; 1 more cannot be clustered."
     )
     assert user.table("Who is missing where")
     user.press("Next")
