@@ -95,7 +95,7 @@ def _split_id(gene: str, numbered: bool = True) -> tuple[str, str, str]:
     """Return the symbol, Ensembl id and Entrez id that an id such as ``TP53|7157`` spells out."""
     if gene.isdecimal():
         return "", "", gene if numbered else ""
-    if ensembl := ensembl_id(gene):
+    if ensembl := ensembl_id(gene.removesuffix("_at")):
         return "", ensembl, ""
     if "ENSG" in gene and len(parts := _JOINED.split(gene, maxsplit=1)) == 2:
         first, second = map(ensembl_id, parts)

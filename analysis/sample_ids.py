@@ -16,7 +16,9 @@ _PUNCTUATION = re.compile(r"[\W_]")
 _ALIGNMENT_SUFFIX = re.compile(
     r"([._-]?Aligned(\.\w+)?\.out|[._-](sorted|sort|markdup|dedup))*\.(bam|sam|cram)$", re.I
 )
-_FILE_SUFFIX = re.compile(r"\.(htseq|rna_seq|counts?|txt|tsv|csv|cel|fastq|fq)(\..*)?$", re.I)
+_FILE_SUFFIX = re.compile(
+    r"[._](htseq|rna_seq|counts?|tpm|fpkm|txt|tsv|csv|cel|fastq|fq)(\..*)?$", re.I
+)
 _GEO_ACCESSION = re.compile(r"GSM\d+(?![0-9A-Z])", re.I)
 
 

@@ -26,6 +26,8 @@ from analysis.progress import report, stage
 from analysis.threads import thread_map
 
 _BLOCK_CHARACTERS = 1 << 20
+#: The whole file is judged by its start only once this much has been read.
+_TELLING_BYTES = 64 << 20
 _NEWLINE = ord("\n")
 
 
@@ -79,12 +81,15 @@ class _Block:
 
 
 def _blocks(reader: TextReader, layout: Layout) -> Iterator[_Block]:
+    size = 0
     while text := reader.block(_BLOCK_CHARACTERS):
         data = np.frombuffer((text if text.endswith("\n") else text + "\n").encode(), np.uint8)
         lines = reader.rows + 1 + np.arange(np.count_nonzero(data == _NEWLINE))
         reader.rows += len(lines)
+        size += len(data)
         # Rows differ in length, and far more in how well they compress.
-        expected = reader.rows / reader.fraction / (4 if reader.compressed else 1.25)
+        margin = 4 if reader.compressed else 1.25
+        expected = reader.rows / reader.fraction / margin if size > _TELLING_BYTES else 0
         shape = len(layout.numbers), max(reader.rows - layout.first_line, expected)
         check_size(layout.head.file.label, *(shape if layout.genes_in_rows else shape[::-1]))
         report(reader.fraction)

@@ -23,7 +23,7 @@ from analysis.progress import checkpoint
 _OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
-_BYTES_PER_CELL = 100
+_BYTES_PER_CELL = 32
 #: Loading a sheet cannot be interrupted, so that of a larger file runs in a process of its own.
 _QUICK_BYTES = 3 << 20
 #: A merged cell of more rows than this is formatting, not a label that several samples share.

@@ -19,6 +19,9 @@ from analysis.progress import checkpoint
 
 #: More columns of ids and annotations than any table has beside its genes.
 _SPARE_COLUMNS = 1_000
+_ANY_MEASURE = re.compile(
+    r"count|read|strand|[cft]pk?m|rpkm|cov|value|signal|beta|expression", re.I
+)
 _MEASURE_SUFFIX = re.compile(r"(.+?)[ _.-]((?:read[ _.]?)?counts?|tpm|fpkm|rpkm|cpm)", re.I)
 
 
@@ -154,7 +157,7 @@ def _choose_measure(
         for at, found in suffixed.items():
             if found:
                 names[at], kinds[at] = found.groups()
-    elif len(numbers) > 10:
+    elif not all(_ANY_MEASURE.search(names[at]) for at in numbers):
         return numbers, texts, ""
     for measure in MEASURES:
         if chosen := [at for at in numbers if name_key(kinds[at]) == measure]:

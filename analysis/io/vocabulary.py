@@ -48,9 +48,11 @@ names_patients = _names(
 names_any_id = _names(r"ids?|names?|identifier|rownames?|hybridizationref|unnamed0")
 describes_genes = _names(
     r"""(gene|tx|transcript|exon|exonic|effective|eff|feature|union)?
-        (length|len|width|size|chr|chrom|chromosome|seqnames?|start|end|stop|strand|biotype)(bp|kb)?
+        (len|width|size|chr|chrom|chromosome|seqnames?|start|end|stop|strand|biotype)
+        (bp|kb|name|pos|position)?
+    |.*length.*|taxid
     |.*entrez.*|ncbi(gene)?(id)?|hgnc(id)?|locuslink(id)?|gene(type|title)|(gene)?description|locus
-    |gc(content|percent)|(genomic)?(coordinate|position)|mapinfo|remarks?|notes?|comments?
+    |.*gc(content|percent)|(genomic)?(coordinate|position)|mapinfo|remarks?|notes?|comments?
     |total|sum|mean|average|basemean|aveexpr|log2?(fc|foldchange)|foldchange|lfcse|logcpm|stat
     |p(val|value|adj)|adjpval|fdr|qvalue|.*detection(p|pval|pvalue)?\d*"""
 )

@@ -21,6 +21,15 @@ def test_too_many_genes_are_refused_before_the_end(write, monkeypatch, name):
     assert len(reports) < 30
 
 
+def test_a_file_that_will_not_fit_is_judged_by_its_start(write, monkeypatch):
+    needs = []
+    monkeypatch.setattr(limits, "check_memory", lambda _, needed: needs.append(needed))
+    monkeypatch.setattr(cells, "_BLOCK_CHARACTERS", 50_000)
+    monkeypatch.setattr(cells, "_TELLING_BYTES", 0)
+    read_dataset(write("m.tsv", "gene\tA\tB\n" + "TP53\t1\t2\n" * 100_000))
+    assert 0.6 < needs[1] / (8 * 200_000) < 1
+
+
 def test_too_many_samples_are_refused(write):
     count = limits.MAX_SAMPLES + 1
     path = write("m.tsv", [["gene", *(f"S{n}" for n in range(count))], ["TP53", *[1] * count]])

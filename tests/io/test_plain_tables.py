@@ -128,6 +128,10 @@ def test_a_cut_off_gzip_and_an_absent_file_are_named(write, tmp_path):
     assert "nothing.csv" in refusal(read_dataset, tmp_path / "nothing.csv")
 
 
+def test_a_sample_named_like_a_measure_hides_no_other(write):
+    assert read_dataset(write("m.csv", "gene,alpha,beta\nTP53,1,20\n")).values.shape == (2, 1)
+
+
 def test_ids_stay_as_typed(write):
     dataset = read_dataset(write("m.csv", "gene,007,NA,<b>x\nNA,1,2,3\n0042,4,5,6\nTP53,1,1,9\n"))
     assert dataset.samples.index.tolist() == ["007", "NA", "<b>x"]
