@@ -48,7 +48,8 @@ def content(layers: dict[str, Dataset]) -> tuple[str, list[str], list[Section]]:
         Section("Clinical columns", [clinical]),
         Section("What was understood", [Table("Notes", notes.reset_index("layer"))]),
     ]
-    count = counted(len(matched.patients), "patient")
+    simulated = any(layer.simulated for layer in layers.values())
+    count = counted(len(matched.patients), "simulated " * simulated + "patient")
     if len(layers) == 1:
         return f"The layer has a tumour from {count}.", warnings, sections
     rest = f"; {len(matched.missing):,} more cannot be clustered" * bool(len(matched.missing))
