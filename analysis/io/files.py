@@ -25,7 +25,7 @@ _GZIP_MARK = b"\x1f\x8b"
 _DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     igzip.BadGzipFile,
-    isal_zlib.error,
+    cast(type[Exception], isal_zlib.error),
     zlib.error,
     zipfile.BadZipFile,
     tarfile.TarError,
