@@ -11,24 +11,24 @@ import pandas as pd
 from analysis.arrays import Integers, Mask, Matrix, gather
 from analysis.dataset import Dataset, Note, Scale
 from analysis.errors import InputError
-from analysis.gene_names import named_genes
 from analysis.normalisation import (
     NORMALISATIONS,
-    default_normalisation,
-    find_references,
     library_sizes,
     normalise,
 )
 from analysis.outcome import (
-    MAX_CLASSES,
     class_names,
-    find_column,
     find_name,
     grouping_columns,
-    guess_control,
-    guess_outcome,
 )
-from analysis.sample_filters import drop, filter_samples, patient_ids
+from analysis.sample_filters import drop, patient_ids
+from analysis.study_choices import (
+    candidate_genes,
+    reference_columns,
+    usable_samples,
+    with_normalisation,
+    with_outcome,
+)
 from analysis.study_settings import SCALES, StudySettings
 from analysis.wording import counted, listed
 
@@ -159,7 +159,7 @@ class Study:
     def normalised(self, dataset_rows: Integers, columns: Integers) -> Matrix:
         """Return some of the study's genes for any rows of the dataset, in use or not."""
         scale, method = self.scale, self.settings.normalisation
-        references = _reference_columns(self.dataset, self.settings)
+        references = reference_columns(self.dataset, self.settings)
         return normalise(
             self.dataset, scale, method, dataset_rows, self.columns[columns], references
         )
@@ -210,12 +210,12 @@ class Study:
 def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study:
     """Apply the settings to a dataset, inferring those that are left automatic."""
     notes = list(dataset.notes)
-    settings = _with_normalisation(dataset, settings or StudySettings(), notes)
+    settings = with_normalisation(dataset, settings or StudySettings(), notes)
     excluded = {find_name(sample, dataset.samples.index, "sample") for sample in settings.exclude}
     settings = replace(settings, exclude=tuple(sorted(excluded)))
-    references = _reference_columns(dataset, settings)
-    keep = _filter_samples(dataset, settings, references, notes)
-    settings = _with_outcome(dataset.samples, keep, settings, notes)
+    references = reference_columns(dataset, settings)
+    keep = usable_samples(dataset, settings, references, notes)
+    settings = with_outcome(dataset.samples, keep, settings, notes)
     if settings.outcome:
         drop(keep, dataset.samples[settings.outcome] == "", "with no outcome", notes)
     rows = np.argsort(dataset.samples.index.to_numpy(str))
@@ -229,7 +229,7 @@ def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study
             class_names(samples[settings.outcome]), key=lambda c: c != settings.control
         )
         labels = pd.Index(classes).get_indexer(samples[settings.outcome])
-    candidates = _filter_genes(genes, settings, notes)
+    candidates = candidate_genes(genes, settings, notes)
     scale = cast(Scale, settings.scale)
     return Study(
         dataset=dataset,
@@ -244,97 +244,3 @@ def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study
         labels=labels,
         notes=tuple(notes),
     )
-
-
-def _with_normalisation(
-    dataset: Dataset, settings: StudySettings, notes: list[Note]
-) -> StudySettings:
-    scale = dataset.scale if settings.scale == "auto" else cast(Scale, settings.scale)
-    if scale != dataset.scale:
-        notes.append(Note("warning", f"The scale was set to {scale}, not {dataset.scale}."))
-    method = settings.normalisation
-    if method == "auto":
-        by_reference = bool(settings.reference_genes)
-        method = "reference-genes" if by_reference else default_normalisation(dataset, scale)
-        notes.append(Note("inferred", f"The normalisation is {NORMALISATIONS[method]}."))
-    if scale == "log" and method in ("per-million", "log"):
-        raise InputError(
-            "These values are already logged, and this normalisation would log them again. "
-            "Choose none, or change the scale."
-        )
-    return replace(settings, scale=scale, normalisation=method)
-
-
-def _reference_columns(dataset: Dataset, settings: StudySettings) -> Integers | None:
-    if settings.normalisation != "reference-genes":
-        return None
-    if not settings.reference_genes:
-        raise InputError("Scaling by reference genes needs their names (--reference-genes).")
-    return find_references(settings.reference_genes, dataset.genes)
-
-
-def _filter_samples(
-    dataset: Dataset, settings: StudySettings, references: Integers | None, notes: list[Note]
-) -> pd.Series:
-    keep = filter_samples(dataset.samples, settings.where, settings.exclude, notes)
-    empty = np.isnan(np.fmax.reduce(dataset.values, axis=1))
-    if settings.normalisation == "per-million":
-        empty = library_sizes(dataset) <= 0
-    drop(keep, empty, "with no measured value", notes)
-    if references is not None:
-        least = -np.inf if settings.scale in ("log", "beta") else 0
-        unscalable = ~(dataset.values[:, references] > least).all(axis=1)
-        drop(keep, unscalable, "in which a reference gene was not detected", notes)
-    return keep
-
-
-def _with_outcome(
-    samples: pd.DataFrame, keep: pd.Series, settings: StudySettings, notes: list[Note]
-) -> StudySettings:
-    if settings.outcome is None:
-        outcome = guess_outcome(samples[keep]) or guess_outcome(samples) or ""
-        if outcome:
-            notes.append(Note("inferred", f"The outcome is column {outcome!r}."))
-    else:
-        outcome = settings.outcome and find_column(settings.outcome, samples)
-    if not outcome:
-        return replace(settings, outcome="", control="")
-    classes = class_names(samples.loc[keep, outcome])
-    if len(classes) > MAX_CLASSES:
-        raise InputError(
-            f"Column {outcome!r} has {len(classes):,} different values, and an outcome can have "
-            f"at most {MAX_CLASSES} classes. Choose a column that groups the samples."
-        )
-    if settings.control is None:
-        control = guess_control(classes) or ""
-        found = f"The control class is {control!r}." if control else "No class is a control."
-        notes.append(Note("inferred", found))
-    else:
-        what = f"class of column {outcome!r}"
-        control = settings.control and find_name(settings.control, samples[outcome], what)
-        if control and control not in classes:
-            notes.append(Note("warning", f"The filters leave no sample of the class {control!r}."))
-            control = ""
-    return replace(settings, outcome=outcome, control=control)
-
-
-def _filter_genes(genes: pd.DataFrame, settings: StudySettings, notes: list[Note]) -> Integers:
-    passes = np.ones(len(genes), bool)
-    if settings.protein_coding:
-        passes &= (genes["gene_type"] == "protein_coding").to_numpy()
-        if not passes.any():
-            raise InputError(
-                "No gene is known to be protein-coding. Add a gene table with a gene_type column "
-                "(--genes), or turn the filter off."
-            )
-    if settings.candidates:
-        passes &= named_genes(settings.candidates, genes)
-        if not passes.any():
-            raise InputError(
-                f"None of the candidate genes ({listed(settings.candidates, 3)}) is among the "
-                f"genes in use ({listed(genes.index, 3)}). Check that the list names human genes."
-            )
-    if not passes.all():
-        message = f"The gene filters leave {passes.sum():,} of {counted(len(genes), 'gene')}."
-        notes.append(Note("dropped", message))
-    return np.flatnonzero(passes)
