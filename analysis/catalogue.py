@@ -85,7 +85,7 @@ ANALYSES = {
     "survival": Analysis(
         "Survival",
         "Compare survival between groups of patients.",
-        "analysis.subtyping.survival:survival",
+        "analysis.subtyping.survival:survival_in_project",
     ),
     "markers": Analysis(
         "Subtype markers",

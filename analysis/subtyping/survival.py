@@ -45,6 +45,16 @@ class _Grouping:
 
 
 def survival(
+    study: Study | None,
+    settings: SurvivalSettings,
+    layers: dict[str, Dataset] | None = None,
+    **results: Result,
+) -> SurvivalResult:
+    """Compare survival by a column or gene, or by a result given as ``subtype`` or ``validate``."""
+    return survival_in_project(study, StudySettings(), layers or {}, results, settings)
+
+
+def survival_in_project(
     open_study: Study | None,
     study_settings: StudySettings,
     layers: dict[str, Dataset],
