@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from analysis.progress import checkpoint
+from analysis.project_file import load_project
 from cli.checks import expect
 from gui import preferences, theme
 from gui.app import open_window
@@ -28,7 +29,7 @@ def check_window(project: Path, settings_folder: Path) -> str:
     window.session.failed.connect(lambda _, message: problems.append(message))
     window.session.jobs.failed.connect(problems.append)
     try:
-        window.open_files([project])
+        window.session.open(lambda: load_project(project), "Opening the example")
         _settle(window)
         expect(window.session.has_dataset, " ".join(["the project did not open.", *problems]))
         views = 0
