@@ -17,7 +17,7 @@ EXCLUDED_MODULES = [
     *("hypothesis", "mypy", "pytest", "_pytest", "pygments", "rich", "setuptools", "pkg_resources"),
     # Cloud clients and file formats that are never read.
     *(f"pyarrow._{name}" for name in ("azurefs", "gcsfs", "s3fs", "hdfs", "flight", "orc")),
-    *("pyarrow.dataset", "pyarrow.feather", "pyarrow.parquet", "PIL._avif", "PIL._webp"),
+    *("PIL._avif", "PIL._webp"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
 ]
