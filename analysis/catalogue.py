@@ -23,6 +23,8 @@ class Analysis:
     title: str
     summary: str
     target: str
+    #: An analysis of what only the window makes has no command, though ``run`` repeats it.
+    is_command: bool = True
 
     @property
     def function(self) -> Callable[..., "Result"]:
@@ -63,6 +65,12 @@ ANALYSES = {
         "Validation",
         "Select a panel and measure it on held-out patients.",
         "analysis.validation.validate:validate",
+    ),
+    "review": Analysis(
+        "Review",
+        "Measure the panels that were reviewed gene by gene.",
+        "analysis.review.measuring:review",
+        is_command=False,
     ),
     "compare": Analysis(
         "Comparison of methods",

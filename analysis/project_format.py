@@ -51,7 +51,7 @@ def part_type(name: str) -> type:
 
 
 def upgraded(name: str, version: int, content: Any) -> Any:
-    """Return the JSON of a part from an earlier version as the present one would have written it."""
+    """Return the JSON of a part from an earlier version as the present one would write it."""
     for step in range(version, VERSION):
         content = MIGRATIONS[step](name, content)
     return content

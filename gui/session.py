@@ -53,7 +53,6 @@ class Session(QObject):
         #: Asked before the project is replaced or closed. It may offer to save first.
         self.may_discard: Callable[[], bool] = lambda: True
         self._drafts: dict[str, Settings] = {}
-        self._asked: dict[str, Settings] = {}
         self._wanted_study: StudySettings
 
     @cached_property
@@ -73,6 +72,10 @@ class Session(QObject):
         """Whether expression data is open."""
         return self.is_open and self.project.dataset is not None
 
+    def snapshot(self) -> Project:
+        """Return the project with the settings that are being edited, as a file keeps it."""
+        return self.project.changed(drafts=dict(self._drafts))
+
     def set_project(self, project: Project) -> None:
         """Make a change that leaves the study as it is, such as a new result or a note."""
         self.project = project
@@ -85,8 +88,7 @@ class Session(QObject):
 
         def adopt(project: Project) -> None:
             self.jobs.cancel(STUDY, *ANALYSES)
-            self._drafts.clear()
-            self._asked.clear()
+            self._drafts = dict(project.drafts)
             self.set_focus(gene="", sample="", group="")
             self.set_project(project)
             if done:
@@ -141,8 +143,7 @@ class Session(QObject):
         analysis = ANALYSES[name]
 
         def keep(result: Result) -> None:
-            self._asked[name] = settings
-            self.set_project(self.project.with_result(name, result))
+            self.set_project(self.project.with_result(name, result, settings))
 
         def work() -> Result:
             return analysis.run(self.project, settings)
@@ -170,8 +171,7 @@ class Session(QObject):
 
     def asked(self, name: str) -> Settings | None:
         """Return the settings that an analysis's result was asked with, if it has a result."""
-        result = self.project.results.get(name)
-        return result and self._asked.get(name, result.settings)
+        return self.project.settings_of(name) if name in self.project.results else None
 
     def set_settings(self, name: str, settings: Settings) -> None:
         """Keep edited settings, without running anything."""

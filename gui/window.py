@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
 
 from gui import dialogs
 from gui.guard import guarded
@@ -19,19 +19,19 @@ from gui.loading import load_libraries, load_page
 from gui.menus import build_menus
 from gui.pages import PAGES
 from gui.preferences import remember
+from gui.projects.keeper import SUFFIX, ProjectKeeper
+from gui.projects.offer import RecoveryOffer
 from gui.session import DATA, Session
 from gui.sidebar import Sidebar
 from gui.status_bar import StatusBar
 from gui.style import apply_theme, wanted_theme
 from gui.welcome import Welcome
-from gui.widgets import Banner, column, frame, row
+from gui.widgets import Banner, column, frame, label, row
 from resources import program_version
 
 if TYPE_CHECKING:
     from analysis.project import Project
     from gui.pages.page import Page
-
-PROJECT_SUFFIX = ".panelsmith"
 
 
 def _example() -> Project:
@@ -47,13 +47,16 @@ class MainWindow(QMainWindow):
         super().__init__(windowTitle="Panelsmith", acceptDrops=True)
         self.session = session = Session(self)
         self._follow_theme()
+        self.keeper = ProjectKeeper(self, session)
+        self.recovery = RecoveryOffer(self.keeper)
         self.pages: dict[str, Page] = {}
         self.sidebar, self.status = Sidebar(session), StatusBar(session.jobs)
         self.welcome, self.problem = Welcome(self), Banner("error")
-        self._stack, self._blank = QStackedWidget(), QWidget()
+        self._stack, self._blank = QStackedWidget(), label("Loading…", "muted")
+        self._blank.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self._blank)
-        content = column(self.problem, self._stack)
+        content = column(self.recovery, self.problem, self._stack)
         content.setContentsMargins(16, 12, 14, 12)
         self.setCentralWidget(frame(row(self.sidebar, content, spacing=0)))
         self.setStatusBar(self.status)
@@ -98,9 +101,7 @@ class MainWindow(QMainWindow):
         else:
             self._stack.setCurrentWidget(self._blank)
             build = partial(self._build_page, title, then)
-            self.session.jobs.start(
-                f"page {title}", lambda: load_page(title), build, label="Loading"
-            )
+            self.session.jobs.start(f"page {title}", lambda: load_page(title), build)
 
     def _build_page(
         self, title: str, then: Callable[[Page], object] | None, page_type: type[Page]
@@ -119,7 +120,13 @@ class MainWindow(QMainWindow):
         self.show_page(title, lambda page: page.take_files(paths))
 
     def _show_data(self) -> None:
-        self.show_page("Data")
+        project = self.session.project
+        holds = {
+            "Data": project.dataset,
+            "Subtypes": project.layers,
+            "Score patient": project.model,
+        }
+        self.show_page(next((title for title in holds if holds[title]), "Data"))
 
     def _show_failure(self, key: str, message: str) -> None:
         if key == DATA:
@@ -145,8 +152,8 @@ class MainWindow(QMainWindow):
         The ``page`` that files were dropped on may take them instead.
         """
         by_suffix = {path.suffix.lower(): path for path in paths}
-        if PROJECT_SUFFIX in by_suffix:
-            self.open_project(by_suffix[PROJECT_SUFFIX])
+        if SUFFIX in by_suffix:
+            self.open_project(by_suffix[SUFFIX])
         elif by_suffix.keys() == {".json"} or any(p.match("*model*.json") for p in paths):
             self._pass_files("Score patient", paths)
         elif paths and not (page and page.take_files(paths)):
@@ -159,7 +166,7 @@ class MainWindow(QMainWindow):
 
     def open_project(self, path: Path) -> None:
         """Open a saved project."""
-        self.problem.say(f"{path.name} cannot be opened: this build does not read projects.")
+        self.keeper.open(path)
 
     def score_patient(self) -> None:
         """Go to Score patient, and ask for the model."""
@@ -210,4 +217,6 @@ class MainWindow(QMainWindow):
             return
         self.hide()
         self.session.jobs.shut_down()
+        self.keeper.close()
+        self.recovery.release()
         event.accept()

@@ -1,9 +1,13 @@
 """Panel: select genes, then see the gene sets and the network around them."""
 
+from functools import partial
+
 from gui.forms.study_form import StudyForm
 from gui.pages.analysis import AnalysisPage
 from gui.pages.page import TabbedPage
 from gui.pages.panel_user import PanelUser
+from gui.review.reviewer import Reviewer
+from gui.review.tabs import ComparisonTab, ReviewTab
 from gui.session import Session
 
 _LIMITS = ("protein_coding", "candidates")
@@ -38,8 +42,15 @@ def _network_tab(session: Session) -> PanelUser:
 class PanelPage(TabbedPage):
     """Everything about the panel's genes."""
 
-    analyses = ("select", "enrich", "network")
+    analyses = ("select", "validate", "review", "enrich", "network")
 
     def __init__(self, session: Session) -> None:
-        tabs = {"Selection": SelectionTab, "Enrichment": EnrichmentTab, "Network": _network_tab}
+        reviewer = Reviewer(session)
+        tabs = {
+            "Selection": SelectionTab,
+            "Review": partial(ReviewTab, reviewer=reviewer),
+            "Compare panels": partial(ComparisonTab, reviewer=reviewer),
+            "Enrichment": EnrichmentTab,
+            "Network": _network_tab,
+        }
         super().__init__(session, tabs)

@@ -3,18 +3,32 @@
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from analysis.panel import MOST_DETAILED_GENES
 from analysis.project import Project
+from analysis.review.result import is_under_review
 from gui.pages.analysis import AnalysisPage
 from gui.session import Session
 
 
+def _panel_ids(project: Project) -> list[str]:
+    """Return the selected genes, as any review of them has left them."""
+    selection: Any = project.results.get("select")
+    if selection is None:
+        return []
+    if is_under_review(project.worksheet, selection):
+        return [each.gene for each in project.worksheet.panel.members]
+    return selection.genes["gene"][:MOST_DETAILED_GENES].tolist()
+
+
 def panel_names(project: Project) -> tuple[str, ...]:
     """Return the genes of the current panel: by symbol, or by id where genes share a symbol."""
-    panel: Any = project.results.get("select")
-    if panel is None or project.dataset is None:
+    ids = pd.Series(_panel_ids(project), dtype=object)
+    if ids.empty or project.dataset is None:
         return ()
-    genes, symbols = panel.genes[:MOST_DETAILED_GENES], project.dataset.genes["symbol"]
+    symbols = project.dataset.genes["symbol"]
+    genes = pd.DataFrame({"gene": ids, "symbol": ids.map(symbols)})
     counts = symbols[symbols.isin(genes["symbol"])].value_counts()
     return tuple(genes["symbol"].where(genes["symbol"].map(counts) == 1, genes["gene"]))
 
@@ -29,12 +43,12 @@ class PanelUser(AnalysisPage):
 
     def refresh(self) -> None:
         project = self.session.project
-        if project.results.get("select") is not self._followed:
-            self._followed = project.results.get("select")
+        if _panel_ids(project) != self._followed:
+            self._followed = _panel_ids(project)
             settings: Any = self.session.settings(self.name)
             self.session.set_settings(self.name, replace(settings, panel=panel_names(project)))
         super().refresh()
 
     def _adopt_project(self) -> None:
         # A saved result keeps the genes that it was computed for.
-        self._followed = self.result and self.session.project.results.get("select")
+        self._followed = _panel_ids(self.session.project) if self.result else []

@@ -1,0 +1,1 @@
+"""The Review and Compare panels tabs."""
