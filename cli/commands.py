@@ -11,7 +11,7 @@ from resources import program_version
 COMMANDS = {
     "example": "Write the input files of a simulated study.",
     "inspect": "Write the matrix, the samples and the notes as they were understood.",
-    **{name: analysis.summary for name, analysis in ANALYSES.items()},
+    **{name: analysis.summary for name, analysis in ANALYSES.items() if analysis.is_command},
     "run": "Repeat the analyses of a saved project.",
     "self-test": "Check this installation on the simulated example.",
 }
