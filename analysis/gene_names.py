@@ -17,6 +17,8 @@ ID_COLUMNS = ("symbol", "gene_type", "ensembl", "entrez")
 _CODING = ("protein coding", "protein coding gene", "gene with protein product", "coding", "mrna")
 _LABEL = re.compile(r"[A-Za-z]\d+")
 _JOINED = re.compile(r"[|_: ]+")
+#: Firehose writes ``TP53|7157``, and DepMap ``TP53 (7157)``.
+_WITH_ENTREZ = re.compile(r"([^| ]*)(?:\|(\d+)(?:_calculated)?|(?<=[A-Z\d]) \((\d\d+)\))")
 _ABSENT, _SEVERAL = -1, -2
 
 
@@ -44,7 +46,9 @@ def annotate(
         by_id.append(row if row >= 0 else known.by_entrez(entrez[at]))
     checkpoint()
     # G1, G2 and so on are mere labels, though some of them are aliases too.
-    are_labels = len(names) > 3 and all(map(_LABEL.fullmatch, names))
+    are_labels = all(map(_LABEL.fullmatch, names)) and (
+        len(names) > 3 or any(int(name[1:]) <= 1 for name in names)
+    )
     rows = by_id if are_labels else [_reconcile(*pair) for pair in zip(by_id, names, strict=True)]
     # A second Ensembl id under a gene's name, such as its Y copy, is not that gene.
     taken = {row for row, id_row in zip(rows, by_id, strict=True) if row == id_row}
@@ -86,7 +90,7 @@ def _are_entrez_ids(ids: pd.Index, symbols: list[str]) -> bool:
     if agree:
         return 2 * sum(agree) >= len(agree)
     values = [int(gene) for gene, _ in numbers]
-    in_a_run = len(values) > 3 and max(values) - min(values) < len(values)
+    in_a_run = len(values) > 1 and max(values) - min(values) < len(values)
     found = sum(by_id >= 0 for by_id, _ in rows)
     return not in_a_run and 2 * found >= len(rows) and 2 * len(rows) >= len(ids) // 2
 
@@ -101,8 +105,8 @@ def _split_id(gene: str, numbered: bool = True) -> tuple[str, str, str]:
         first, second = map(ensembl_id, parts)
         if first or second:
             return parts[bool(first)], first or second, ""
-    symbol, _, entrez = gene.partition("|")
-    return (symbol.strip("?"), "", entrez) if entrez.isdecimal() else (gene, "", "")
+    found = _WITH_ENTREZ.fullmatch(gene)
+    return (found[1].strip("?"), "", found[2] or found[3]) if found else (gene, "", "")
 
 
 def _reconcile(row: int, name: str) -> int:

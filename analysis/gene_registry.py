@@ -33,8 +33,11 @@ class Registry:
         options = pyarrow.csv.ConvertOptions(column_types={"entrez": pa.string()})
         self._table = pyarrow.csv.read_csv(
             FOLDER / "gene_names.tsv.gz",
+            read_options=pyarrow.csv.ReadOptions(use_threads=False),
             parse_options=pyarrow.csv.ParseOptions(delimiter="\t"),
             convert_options=options,
+            # The default pool would keep several times the table's size.
+            memory_pool=pa.system_memory_pool(),
         )
         self.entrez = self._column("entrez")
         self.symbol = self._column("symbol")

@@ -14,10 +14,12 @@ _BARCODE = re.compile(
 )
 _PUNCTUATION = re.compile(r"[\W_]")
 _ALIGNMENT_SUFFIX = re.compile(
-    r"([._-]?Aligned(\.\w+)?\.out|[._-](sorted|sort|markdup|dedup))*\.(bam|sam|cram)$", re.I
+    r"([._-]?Aligned(\.\w+)?\.out|[._-](sort(ed)?|markdup|dedup|trimmed|hisat2?|bowtie2?|star))*"
+    r"\.(bam|sam|cram)$",
+    re.IGNORECASE,
 )
 _FILE_SUFFIX = re.compile(
-    r"[._](htseq|rna_seq|counts?|tpm|fpkm|txt|tsv|csv|cel|fastq|fq)(\..*)?$", re.I
+    r"[._](htseq|rna_seq|counts?|tpm|fpkm|txt|tsv|csv|cel|rcc|fastq|fq)(\..*)?$", re.I
 )
 _GEO_ACCESSION = re.compile(r"GSM\d+(?![0-9A-Z])", re.I)
 

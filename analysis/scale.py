@@ -1,5 +1,6 @@
 """Infer what kind of numbers a matrix holds."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -12,12 +13,15 @@ from analysis.threads import thread_map
 #: second, but their bulk lies high, whereas most values on a linear scale are small.
 _USUAL_LOG, _HIGHEST_LOG = 25, 50
 _MANY_GENES = 100
+_READS = re.compile(r"(raw|expected|est|read)_?counts?|numreads", re.IGNORECASE)
+_PER_MILLION = re.compile(r"[ct]pm|[fr]pkm", re.IGNORECASE)
 
 
-def infer_scale(values: Matrix, *, is_array: bool = False) -> Scale:
+def infer_scale(values: Matrix, *, is_array: bool = False, measure: str = "") -> Scale:
     """Return the scale of a samples × genes matrix, whatever its order and even for one sample.
 
     ``is_array`` says that the genes are microarray probes, whose whole numbers are no counts.
+    ``measure`` is the heading of the values, which settles it where a counting program wrote it.
     """
     parts = blocks(*values.shape)
 
@@ -29,6 +33,12 @@ def infer_scale(values: Matrix, *, is_array: bool = False) -> Scale:
 
     ends = each(lambda block: (np.fmin.reduce(block, None), np.fmax.reduce(block, None)))
     low, high = np.fmin.reduce(ends[:, 0]), np.fmax.reduce(ends[:, 1])
+    # A whole transcriptome of small values was logged, whatever its heading still says.
+    if low >= 0 and (high > _USUAL_LOG or values.shape[1] < _MANY_GENES):
+        if _READS.fullmatch(measure):
+            return "counts"
+        if _PER_MILLION.fullmatch(measure):
+            return "linear"
     if low >= 0 and high <= 1:
         return "beta"
     if low >= 0 and not (np.floor(values[:1]) < values[:1]).any():
@@ -40,7 +50,9 @@ def infer_scale(values: Matrix, *, is_array: bool = False) -> Scale:
     positive = count(lambda block: block > 0)
     # A few wild values, as z-scores of nearly constant genes are, say nothing of the scale.
     if low < 0:
-        return "linear" if count(lambda block: block > _HIGHEST_LOG) > 0.02 * positive else "log"
+        above = count(lambda block: block > _HIGHEST_LOG)
+        is_centred = count(lambda block: block < -_HIGHEST_LOG) > 0.7 * above
+        return "linear" if above > 0.02 * positive and not is_centred else "log"
     if count(lambda block: block > _USUAL_LOG) <= 0.0005 * positive:
         return "log"
     if high <= _HIGHEST_LOG and count(lambda block: block > high / 4) > positive / 2:

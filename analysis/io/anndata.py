@@ -81,5 +81,5 @@ def _named(codes: np.ndarray, categories: list[str]) -> list[str]:
 
 def _texts(stored: Any) -> list[str]:
     if stored.dtype.kind in "OS":
-        return list(stored.asstr(errors="replace")[:])
+        return as_text(stored.asstr(errors="replace")[:])
     return as_text(stored[:])

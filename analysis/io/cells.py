@@ -18,16 +18,14 @@ from analysis.io.delimited import COMMENT_MARKS, clean, split_rows
 from analysis.io.files import TextReader, cut_off
 from analysis.io.headers import Row, extent
 from analysis.io.layout import Layout
-from analysis.io.limits import check_size
 from analysis.io.numbers import AmbiguousNumber, NotANumber, decimal_mark, read_numbers
 from analysis.io.pipeline import in_order
+from analysis.io.survey import check_length
 from analysis.io.vocabulary import OUTCOME_ROWS
 from analysis.progress import report, stage
 from analysis.threads import thread_map
 
 _BLOCK_CHARACTERS = 1 << 20
-#: The whole file is judged by its start only once this much has been read.
-_TELLING_BYTES = 64 << 20
 _NEWLINE = ord("\n")
 
 
@@ -44,6 +42,7 @@ class Body:
 
 def read_body(layout: Layout) -> Body:
     """Read all rows. ``values`` comes back as samples × genes."""
+    check_length(layout)
     with stage(end=0.9), layout.head.file.text() as reader:
         reader.skip_to(layout.first_line)
         parts = list(in_order(_BlockParser(layout), _blocks(reader, layout)))
@@ -81,17 +80,11 @@ class _Block:
 
 
 def _blocks(reader: TextReader, layout: Layout) -> Iterator[_Block]:
-    size = 0
     while text := reader.block(_BLOCK_CHARACTERS):
         data = np.frombuffer((text if text.endswith("\n") else text + "\n").encode(), np.uint8)
         lines = reader.rows + 1 + np.arange(np.count_nonzero(data == _NEWLINE))
         reader.rows += len(lines)
-        size += len(data)
-        # Rows differ in length, and far more in how well they compress.
-        margin = 4 if reader.compressed else 1.25
-        expected = reader.rows / reader.fraction / margin if size > _TELLING_BYTES else 0
-        shape = len(layout.numbers), max(reader.rows - layout.first_line, expected)
-        check_size(layout.head.file.label, *(shape if layout.genes_in_rows else shape[::-1]))
+        layout.check_size(reader.rows - layout.first_line, copies=1)
         report(reader.fraction)
         yield _Block(text, data, lines)
 

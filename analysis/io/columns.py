@@ -25,6 +25,7 @@ from analysis.progress import checkpoint
 #: How people code two or three classes as numbers.
 _CLASS_CODES = ({"0", "1"}, {"1", "2"}, {"0", "1", "2"}, {"-1", "1"})
 _ID_COLUMNS = 30
+_MOST_CLASSES = 5
 
 
 def _shape(name: str) -> str:
@@ -55,23 +56,25 @@ def id_column(data: Header) -> int | None:
     edges = dict.fromkeys([*range(min(width, _ID_COLUMNS)), width - 1])
     filled = [at for at in edges if any(data.column(at))] or [0]
     first = next((at for at in filled if not is_filler(data, at)), filled[0])
-    first_holds_ids = _holds_ids(data, first)
+    is_numbered = first != filled[0]
+    first_holds_ids = _holds_ids(data, first, is_numbered)
     for is_heading in (names_samples, names_genes, names_any_id, names_patients):
         may_overrule = is_heading is names_samples or not first_holds_ids
         for at in filled:
             if is_heading(data.names[at]) and (at == first or (may_overrule and _varies(data, at))):
                 return at
     for at in [first, *(at for at in filled if _is_words(data, at))]:
-        if _holds_ids(data, at):
+        if _holds_ids(data, at, is_numbered):
             return at
-    return filled[0] if filled[0] != first else None
+    return filled[0] if is_numbered else None
 
 
 def _varies(data: Header, at: int) -> bool:
     return 2 * len(set(data.column(at))) > len(data.rows)
 
 
-def _holds_ids(data: Header, at: int) -> bool:
+def _holds_ids(data: Header, at: int, is_numbered: bool) -> bool:
+    """Judge a column. If the rows are numbered already, other whole numbers are values."""
     name, cells = data.names[at], data.column(at)
     if not name or names_ids(name) or share(cells, is_gene) > 0.5:
         return True
@@ -80,11 +83,26 @@ def _holds_ids(data: Header, at: int) -> bool:
     if _is_words(data, at):
         return _varies(data, at)
     is_like_next = any(_shape(other) == _shape(name) for other in data.names[at + 1 : at + 2])
-    return all(map(str.isdecimal, cells)) and not is_gene(name) and not is_like_next
+    is_value = is_numbered or is_gene(name) or is_like_next
+    return all(map(str.isdecimal, cells)) and _varies(data, at) and not is_value
 
 
-def _text_columns(data: Header, columns: list[int]) -> set[int]:
-    """Return the columns of text, but for those that stand among values and are meant as such."""
+def has_classes(data: Header) -> bool:
+    """Tell whether a column at either edge sorts the rows into a few named classes."""
+    width = len(data.names)
+    return any(
+        _is_words(data, at)
+        and not (describes_genes(data.names[at]) or names_ids(data.names[at]))
+        and 1 < len(set(data.column(at))) <= min(_MOST_CLASSES, len(data.rows) - 1)
+        for at in {*range(min(width, 3)), width - 1}
+    )
+
+
+def _text_columns(data: Header, columns: list[int], sides: int) -> set[int]:
+    """Return the columns of text, but for those that are meant as values.
+
+    Such a one is named like its neighbours, or has some numbers and values on so many ``sides``.
+    """
     words = {at for at in columns if _is_words(data, at)}
     values = set(columns) - words
 
@@ -92,7 +110,7 @@ def _text_columns(data: Header, columns: list[int]) -> set[int]:
         neighbours = [other for other in (at - 1, at + 1) if other in values]
         if any(_shape(data.names[other]) == _shape(data.names[at]) for other in neighbours):
             return True
-        is_among_values = len(neighbours) == 2
+        is_among_values = len(neighbours) >= sides and at - 1 in values
         return (is_among_values or is_gene(data.names[at])) and any(map(is_number, data.column(at)))
 
     return {at for at in words if not is_spoilt(at)}
@@ -100,7 +118,7 @@ def _text_columns(data: Header, columns: list[int]) -> set[int]:
 
 def gene_annotations(data: Header, columns: list[int], ids: int) -> set[int]:
     """Return the columns beside the samples that describe genes."""
-    found = _text_columns(data, columns) | {
+    found = _text_columns(data, columns, sides=1) | {
         at
         for at in columns
         if any(test(data.names[at]) for test in (describes_genes, names_genes, names_any_id))
@@ -112,13 +130,27 @@ def gene_annotations(data: Header, columns: list[int], ids: int) -> set[int]:
             pairs = zip(entrez, data.column(at), strict=True)
             if 2 * sum(own == cell != "" for own, cell in pairs) > len(entrez):
                 found.add(at)
-    return found
+    return found | _second_ids(data, [at for at in columns if at not in found])
+
+
+def _second_ids(data: Header, columns: list[int]) -> set[int]:
+    """Return a first column of distinct whole numbers, if the samples after it hold decimals."""
+    if len(columns) < 3 or len(data.rows) < 3:
+        return set()
+    first, *others = (data.column(at) for at in columns[:4])
+    filled = [cell for cell in first if not is_missing(cell)]
+    is_id_like = all(map(str.isdecimal, filled)) and len(set(filled)) > 0.9 * len(first)
+    is_named_apart = _shape(data.names[columns[0]]) not in (
+        _shape(data.names[at]) for at in columns[1:]
+    )
+    are_decimals = all(share(cells, str.isdecimal) < 0.3 for cells in others)
+    return {columns[0]} if is_id_like and is_named_apart and are_decimals else set()
 
 
 def sample_annotations(data: Header, columns: list[int]) -> set[int]:
     """Return the columns beside the genes that describe samples. An outcome must never pass."""
     names = data.names
-    found = _text_columns(data, columns)
+    found = _text_columns(data, columns, sides=2)
     found |= {at for at in columns if not names[at][-1:].isdigit() and _names_annotation(names[at])}
     rest = [at for at in columns if at not in found]
     shapes = Counter(_shape(names[at]) for at in rest[:1000] + rest[1000:][-1000:])
@@ -128,7 +160,11 @@ def sample_annotations(data: Header, columns: list[int]) -> set[int]:
 
     rest_names = [names[at] for at in rest]
     if share(rest_names, is_feature) < 0.5:
-        return found
+        # The names tell nothing, but class codes stand out from measurements.
+        coded = {at for at in rest[:1] + rest[-1:] if _is_coded(data.column(at))}
+        inner = [at for at in rest[:20] if at not in coded]
+        is_alone = bool(inner) and not any(_is_coded(data.column(at)) for at in inner)
+        return found | {at for at in coded if is_alone and not is_feature(names[at])}
     has_capitals = share(rest_names, str.isupper) > 0.5
     for edge in (rest, rest[::-1]):
         for at in takewhile(lambda at: not is_feature(names[at]), edge):
@@ -146,7 +182,10 @@ def _is_odd_one_out(name: str, cells: list[str], among_capitals: bool) -> bool:
     is_alias = registry().by_name(name) >= 0
     if re.search(r"[a-z]{3}", name.replace("orf", "")):
         return among_capitals or not is_alias
+    return name.isalpha() and _is_coded(cells) and not (is_alias and len(set(cells)) == 1)
+
+
+def _is_coded(cells: list[str]) -> bool:
     values = {cell for cell in cells if not is_missing(cell)}
     # In a table sorted by class, the first rows show one code alone.
-    is_coded = values in _CLASS_CODES or (values <= {"0", "1"} and not is_alias)
-    return is_coded and name.isalpha() and len(cells) > 3
+    return len(cells) > 3 and (values in _CLASS_CODES or values <= {"0", "1"})

@@ -8,9 +8,11 @@ from pathlib import Path
 from analysis.dataset import Note
 from analysis.errors import InputError
 from analysis.io import gct
+from analysis.io.delimited import read_head
 from analysis.io.files import DamagedFile, InputFile, stem
 from analysis.io.matrices import is_single_sample, layout_of
 from analysis.io.sorting import Kind, kind_of
+from analysis.io.vocabulary import names_ids
 from analysis.outcome import find_name
 from analysis.progress import steps
 from analysis.wording import counted, listed
@@ -118,7 +120,12 @@ def _no_expression(
 
 def _sample_tables(files: list[InputFile]) -> list[InputFile]:
     files = [file for file in files if not _OTHER_TABLE_NAME.match(file.name)]
-    return [file for file in files if _SAMPLE_TABLE_NAME.search(file.label)] or files[:1]
+    named = [file for file in files if _SAMPLE_TABLE_NAME.search(file.label)]
+    return named or sorted(files, key=lambda file: not _lists_samples(file))[:1]
+
+
+def _lists_samples(file: InputFile) -> bool:
+    return any(map(names_ids, read_head(file).header().names))
 
 
 def _suffix(file: InputFile) -> str:

@@ -1,5 +1,7 @@
 """The tables of a GDC download: the sample sheet, and clinical files old and new."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,13 @@ from analysis.dataset import PATIENT, Note
 from analysis.io.vocabulary import name_key
 
 _PATIENT_COLUMNS = ("cases.submitter_id", "case_submitter_id", "submitter_id")
-_LAST_SEEN = ("daystolastfollowup", "daystofollowup", "daystolastknownalive")
+_LAST_SEEN = ("daystolastfollowup", "daystofollowup", "daystolastknownalive", "lastcontactdaysto")
+#: The tables of the GDC that other sites put before or after a column's name.
+_TABLE_NAME = re.compile(
+    r"^(patient|demographic|diagnoses|follow_ups)\.|\.(demographic|diagnoses)$"
+)
+#: Firehose writes the status as 1 and 0.
+_EVENTS = {"dead": "1", "deceased": "1", "1": "1", "alive": "0", "living": "0", "0": "0"}
 _OWN_SURVIVAL = {"time", "event", "ostime", "osmonths"}
 
 NAMED_BY_SHEET = "Named the samples by the GDC sample sheet."
@@ -71,14 +79,22 @@ def _days(cell: str) -> float:
 
 def add_survival(samples: pd.DataFrame, notes: list[Note]) -> None:
     """Add ``time`` and ``event`` where survival is split between death and last follow-up."""
-    columns = {name_key(name): name for name in samples.columns}
+    columns = {name_key(_TABLE_NAME.sub("", name)): name for name in samples.columns}
+    died = columns.get("daystodeath", columns.get("deathdaysto"))
     last_seen = [columns[key] for key in _LAST_SEEN if key in columns]
-    has_days = last_seen or "daystodeath" in columns
-    if "vitalstatus" not in columns or not has_days or not _OWN_SURVIVAL.isdisjoint(columns):
+    if (
+        "vitalstatus" not in columns
+        or not (last_seen or died)
+        or not _OWN_SURVIVAL.isdisjoint(columns)
+    ):
         return
     status = samples[columns["vitalstatus"]].str.lower()
-    event = status.map({"dead": "1", "deceased": "1", "alive": "0", "living": "0"}).fillna("")
-    death = samples.get(columns.get("daystodeath"), pd.Series("", samples.index))
+    event = status.map(_EVENTS).fillna("")
+    death = samples.get(died, pd.Series("", samples.index))
+    # Numbers mean dead and alive only where the days to death bear that out.
+    is_numbered = status.isin(["0", "1"])
+    if is_numbered.any() and set(event[death != ""]) != {"1"}:
+        return
     seen = [max(row, key=_days, default="") for row in samples[last_seen].to_numpy()]
     samples["time"] = np.where(event == "1", death, np.where(event == "0", seen, "")).astype(object)
     samples["event"] = event

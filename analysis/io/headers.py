@@ -10,6 +10,7 @@ from analysis.io.vocabulary import (
     OUTCOME_ROWS,
     is_clinical,
     is_gene,
+    is_sample,
     is_summary,
     names_genes,
     names_ids,
@@ -135,7 +136,8 @@ def _header_row(rows: list[Row], extents: list[int], width: int) -> int:
     ]
     for at in spanning[:4]:
         cells = rows[at].cells
-        if _has_headings(cells) or _has_plain_names(cells[: extents[at]]):
+        names_its_samples = not cells[0] and share(cells, is_sample) == 1
+        if _has_headings(cells) or _has_plain_names(cells[: extents[at]]) or names_its_samples:
             return at
         if is_gene(_first(cells)) or (share(cells, is_number) > 0.3 and not is_clinical(cells[0])):
             break

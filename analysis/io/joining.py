@@ -14,7 +14,7 @@ from analysis.io.patients import add_barcode_groups, add_patients, patients_of, 
 from analysis.io.sample_tables import SampleTable, class_key, tidy_columns, unify_classes
 from analysis.io.table_keys import Match, key_columns, match_table
 from analysis.io.tidying import take
-from analysis.io.vocabulary import names_patients, names_samples
+from analysis.io.vocabulary import names_genes, names_patients, names_samples
 from analysis.sample_ids import barcode_sample_type, match_samples
 from analysis.wording import counted, listed
 
@@ -139,6 +139,9 @@ class _Join:
             clashes = [at for at in both if class_key(old[at]) != class_key(new[at])]
             if table.optional:
                 new = np.where(old != "", old, new)
+                if clashes:
+                    message = f"Passed over {table.label} where it contradicts column {name!r}."
+                    self.notes.append(Note("warning", message, tuple(self.ids[clashes])))
             elif clashes:
                 self._overrule(table, name, clashes, old, new)
             origins[(new != "") & (not table.optional)] = table.label
@@ -178,6 +181,7 @@ def _readings(frame: pd.DataFrame, samples: list[str]) -> list[pd.DataFrame]:
     found &= [not names_samples(name) for name in names]
     if found.sum() > max(1, len(names) // 2):
         turned = pd.DataFrame(frame.to_numpy()[:, 1:].T, columns=frame.iloc[:, 0].tolist())
+        turned = turned.loc[:, [not names_genes(name) for name in turned.columns]]
         turned.insert(0, "sample", names[1:], allow_duplicates=True)
         return [turned.set_axis(turned.index + 2), frame]
     if found[0] and found.sum() == 1:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from statistics import mode
 
 from analysis.errors import InputError
@@ -58,6 +58,12 @@ class Layout:
         name = self.names[self.numbers[0]]
         return self.genes_in_rows and len(self.numbers) == 1 and name in ("", self.measure)
 
+    def check_size(self, rows: float, copies: int = 2) -> None:
+        """Refuse the table if so many rows pass a limit, or their copies will not fit in memory."""
+        width = len(self.numbers)
+        samples, genes = (width, rows) if self.genes_in_rows else (rows, width)
+        check_size(self.head.file.label, samples, genes, copies)
+
 
 def find_layout(
     head: Head,
@@ -98,6 +104,10 @@ def find_layout(
         numbers, texts, measure = _choose_measure(names, extra, numbers, texts)
     _check_columns(label, data, numbers)
     labels = [row for row in header.titles if is_clinical(row[0]) and extent(row) == width]
+    titles = [row for row in header.titles if row not in labels]
+    if in_rows and titles and not labels and (classes := _classes_above(titles[-1], numbers)):
+        labels = [["heading" if at == ids else classes.get(at, "") for at in range(width)]]
+        titles.pop()
     decimal = None
     with suppress(AmbiguousNumber):  # The rest of the file may settle it.
         cells = [row.cells[at] for row in data.rows for at in numbers[:100]]
@@ -112,7 +122,7 @@ def find_layout(
         texts=texts,
         numbers=numbers,
         annotation_rows=labels + extra,
-        titles=[next(filter(None, row)) for row in header.titles if row not in labels],
+        titles=[next(filter(None, row)) for row in titles],
         decimal=decimal,
         measure=measure,
     )
@@ -121,6 +131,16 @@ def find_layout(
 def _without(rows: list[Row], least: int, describes: Callable[[list[str]], bool]) -> list[Row]:
     """Return the rows below those that describe the columns, as long as there are any."""
     return list(dropwhile(lambda row: describes(row.cells), rows[least:])) or rows
+
+
+def _classes_above(cells: list[str], numbers: list[int]) -> dict[int, str]:
+    """Read a row that heads the samples with their classes, each perhaps only above the first."""
+    filled = {at: cell for at, cell in enumerate(cells) if cell}
+    if min(filled) != numbers[0] or not 1 < len(set(filled.values())) < len(numbers):
+        return {}
+    for before, at in pairwise(numbers):
+        filled.setdefault(at, filled[before])
+    return {at: filled[at] for at in numbers}
 
 
 def _holds_only_text(cells: list[str]) -> bool:

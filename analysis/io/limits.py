@@ -11,19 +11,21 @@ MAX_TABLE_CELLS = 50_000_000
 MAX_FILES = 200_000
 MAX_UNPACKED_BYTES = 100 << 30
 
-#: Reading holds the float32 matrix twice for a moment.
-_BYTES_PER_VALUE = 2 * 4
+_BYTES_PER_VALUE = 4
 
 
-def check_size(name: str, samples: float, genes: float) -> None:
-    """Refuse a matrix of at least this size if it is past a limit or will not fit in memory."""
+def check_size(name: str, samples: float, genes: float, copies: int = 2) -> None:
+    """Refuse a matrix of at least this size if it is past a limit or will not fit in memory.
+
+    Reading holds two copies of the matrix for a moment.
+    """
     for count, limit, what in ((genes, MAX_GENES, "genes"), (samples, MAX_SAMPLES, "samples")):
         if count > limit:
             raise InputError(
                 f"{name} is too large: it has more than the limit of {limit:,} {what}. Check that "
                 f"it is a table of genes by samples, or keep only the {what} that you need."
             )
-    check_memory(name, samples * genes * _BYTES_PER_VALUE)
+    check_memory(name, samples * genes * copies * _BYTES_PER_VALUE)
 
 
 def check_memory(name: str, needed: float) -> None:

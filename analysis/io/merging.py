@@ -9,6 +9,7 @@ from analysis.dataset import Dataset, Note
 from analysis.errors import InputError
 from analysis.gene_names import match_gene_rows
 from analysis.io.limits import check_size
+from analysis.io.probes import is_same_platform, probes_as_genes
 from analysis.io.tidying import take
 from analysis.normalisation import library_sizes
 from analysis.study_settings import SCALES
@@ -19,6 +20,8 @@ COHORT = "cohort"
 
 def merge_cohorts(cohorts: Sequence[Dataset], names: Sequence[str]) -> Dataset:
     """Stack the cohorts' samples over their shared genes, which keep the first cohort's ids."""
+    if not all(is_same_platform(cohorts[0].genes, cohort.genes) for cohort in cohorts[1:]):
+        cohorts = [probes_as_genes(cohort) for cohort in cohorts]
     first = cohorts[0]
     if len({cohort.scale for cohort in cohorts}) > 1:
         scales = listed(

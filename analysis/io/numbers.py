@@ -16,7 +16,7 @@ NO_VALUE = frozenset(
     | {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]", "[discrepancy]"}
 )
 #: In a column of numbers these are missing too; elsewhere they may be a name or a class.
-NO_NUMBER = NO_VALUE | {"na", "none", "n.a.", "-", ".", "?", "–", "—"}
+NO_NUMBER = NO_VALUE | {"na", "none", "n.a.", "np", "-", ".", "?", "–", "—"}
 
 _PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 _NUMBER = re.compile(

@@ -1,8 +1,10 @@
 """Tell whether a table has its genes in rows or in columns."""
 
+import re
 from collections.abc import Set
 from typing import Literal
 
+from analysis.io.columns import has_classes
 from analysis.io.headers import Header
 from analysis.io.limits import MAX_SAMPLES
 from analysis.io.vocabulary import (
@@ -48,8 +50,8 @@ def has_genes_in_rows(
 
     side_genes, top_genes = share(side, is_gene), share(top, is_gene)
     for lead in (
-        side_genes - top_genes if max(side_genes, top_genes) >= 0.5 else 0,
         share(top, is_known) - share(side, is_known),
+        side_genes - top_genes if max(side_genes, top_genes) >= 0.5 else 0,
         share(top, is_sample) - share(side, is_sample),
     ):
         if abs(lead) > _CLEAR_LEAD:
@@ -57,10 +59,10 @@ def has_genes_in_rows(
     if names_genes(corner):
         return True
     edges = top[:30] + top[30:][-30:]
-    # Samples may all be called "Patient A" and so on, but none is called "age".
-    clinical = [name for name in edges if is_clinical(name)]
+    # Samples may be called "Patient A" or "disease_1a", but none is called "age".
+    clinical = [name for name in edges if is_clinical(name) and not re.search(r"\d", name)]
     has_clinical = any(map(str.isalpha, clinical)) or 0 < 2 * len(clinical) <= len(edges)
-    if len(top) > MAX_SAMPLES or has_clinical:
+    if len(top) > MAX_SAMPLES or has_clinical or (length < _MANY_GENES and has_classes(data)):
         return False
     if names_samples(corner) or names_patients(corner):
         # Xena heads its column of genes "sample".

@@ -12,6 +12,7 @@ from analysis.dataset import Note
 from analysis.io.cells import read_body
 from analysis.io.delimited import clean
 from analysis.io.layout import Layout
+from analysis.io.vocabulary import names_genes
 from analysis.progress import checkpoint
 from analysis.sample_ids import without_alignment_path
 from analysis.wording import counted
@@ -31,6 +32,8 @@ class RawMatrix:
     notes: list[Note] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     has_probes: bool = False
+    #: What the file calls its values, such as ``raw_count``.
+    measure: str = ""
 
 
 def cleaned(cells: pa.Array) -> list[str]:
@@ -56,12 +59,13 @@ def read_matrix(layout: Layout) -> RawMatrix:
     by_column = [
         (row[id_column], [row[at] for at in layout.numbers])
         for row in (*layout.annotation_rows, *body.annotation_rows)
-        if row[id_column]
+        if row[id_column] and not names_genes(row[id_column])
     ]
     rows = annotations(row_ids, texts)
     columns = annotations([layout.names[at] for at in layout.numbers], by_column)
     samples, genes = (columns, rows) if layout.genes_in_rows else (rows, columns)
     raw = RawMatrix(layout.head.file.label, body.values, samples, genes, remarks=body.remarks)
+    raw.measure = layout.measure
     raw.notes += _layout_notes(layout, body.remarks, samples, genes)
     _shorten_paths(raw)
     return raw

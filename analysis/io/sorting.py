@@ -32,6 +32,7 @@ _NEVER_DATA = re.compile(
     r"|.*\.(md|pdf|json|xml|html?|parcel|log|summary|gmt|png|jpe?g|r|py|panelsmith|(cel|idat)(\.gz)?)",
     re.IGNORECASE,
 )
+_NEVER_DATA_SHEET = re.compile(r"read ?me|legends?|contents|(data )?dictionary", re.IGNORECASE)
 #: Larger archives and workbooks are taken for expression data without a look inside.
 _QUICK_BYTES = 5 << 20
 
@@ -94,7 +95,7 @@ def _kind_or_other(file: InputFile) -> Kind:
 
 def kind_of(file: InputFile) -> Kind:
     """Return what a file holds, or refuse one that cannot be read."""
-    if _NEVER_DATA.fullmatch(file.name):
+    if _NEVER_DATA.fullmatch(file.name) or _NEVER_DATA_SHEET.fullmatch(file.sheet):
         return "other"
     if gct.is_cls(file):
         return "samples"

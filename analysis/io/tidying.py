@@ -49,7 +49,7 @@ def tidy(raw: RawMatrix, tables: Sequence[GeneTable], used: set[str]) -> Dataset
         raise InputError(f"{raw.label} is empty: it holds no value. Export or download it again.")
     ids, facts = [ids[at] for at in columns], facts.iloc[columns].reset_index(drop=True)
     is_array = raw.has_probes or share(ids, lambda gene: gene.endswith("_at")) > 0.5
-    scale = infer_scale(values, is_array=is_array)
+    scale = infer_scale(values, is_array=is_array, measure=raw.measure)
     notes.append(Note("inferred", f"The scale of {raw.label} is {scale}: {SCALES[scale]}."))
     if len(set(ids)) < len(ids):
         _refuse_long_table(raw)
@@ -154,31 +154,37 @@ def _refuse_long_table(raw: RawMatrix) -> None:
         )
 
 
-def _merge_repeats(
-    values: Matrix, ids: list[str], scale: Scale, notes: list[Note]
-) -> tuple[Matrix, Integers]:
-    """Add up amounts and average the rest. Return the values, and each gene's first column."""
-    codes, genes = pd.factorize(np.array(ids, object))
+def merge_columns(values: Matrix, ids: list[str], *, add: bool) -> tuple[Matrix, Integers]:
+    """Add up or average the columns that share an id. Also return each id's first column."""
+    codes = pd.factorize(np.array(ids, object))[0]
     first = np.unique(codes, return_index=True)[1]
     repeated = np.flatnonzero(np.bincount(codes) > 1)
     members = np.flatnonzero(np.isin(codes, repeated))
     members = members[np.argsort(codes[members], kind="stable")]
     starts = np.searchsorted(codes[members], repeated)
-    is_amount = scale in ("counts", "linear")
     merged = take(values, np.arange(len(values)), first)
 
     def merge(rows: slice) -> None:
         cells = values[rows].take(members, axis=1).astype(np.float64)
         present = np.add.reduceat(~np.isnan(cells), starts, axis=1, dtype=np.intp)
         sums = np.add.reduceat(np.nan_to_num(cells), starts, axis=1)
-        divisors = np.where(present, 1 if is_amount else present, np.nan)
-        merged[rows, repeated] = sums / divisors
+        merged[rows, repeated] = sums / np.where(present, 1 if add else present, np.nan)
 
-    thread_map(merge, blocks(*values.shape))
+    if len(repeated):
+        thread_map(merge, blocks(*values.shape))
+    return merged, first
+
+
+def _merge_repeats(
+    values: Matrix, ids: list[str], scale: Scale, notes: list[Note]
+) -> tuple[Matrix, Integers]:
+    """Add up amounts and average the rest."""
+    is_amount = scale in ("counts", "linear")
+    repeated = tuple(gene for gene, count in Counter(ids).items() if count > 1)
     rule = "sum" if is_amount else "mean"
     message = f"Merged the rows of {counted(len(repeated), 'repeated gene id')} by their {rule}."
-    notes.append(Note("merged", message, tuple(genes[repeated])))
-    return merged, first
+    notes.append(Note("merged", message, repeated))
+    return merge_columns(values, ids, add=is_amount)
 
 
 def _note_symbols(genes: pd.DataFrame, has_probes: bool, notes: list[Note]) -> None:
@@ -187,5 +193,5 @@ def _note_symbols(genes: pd.DataFrame, has_probes: bool, notes: list[Note]) -> N
         message = f"Showing {counted(renamed, 'gene')} by the current symbol in place of the id."
         notes.append(Note("inferred", message))
     elif has_probes and not any(genes["entrez"]):
-        message = "The probes have no gene names. Add the platform's table from GEO (--genes)."
+        message = "The probes have no gene names. Add a platform table with symbols (--genes)."
         notes.append(Note("warning", message))

@@ -75,21 +75,21 @@ _CLINICAL_WORDS = {
 }
 _GENE_ID = re.compile(
     r"""ENS[A-Z]*[GT]R?\d+.*|(cg|MIMAT|ILMN_|[NX][MR]_|ERCC-)\d+.*|hsa[-._].+|.+_[as]t|A_\d+_P\d+
-    |(gene|g|probe|feature|mir|mirna|cpg)[ _.-]?\d+|.+\|\d+""",
+    |(gene|g|probe|feature|mir|mirna|cpg)[ _.-]?\d+|.+\|\d+|\S+[ ]\(\d{3,}\)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SAMPLE_ID = re.compile(
     r"(GSM|[SED]RR|GTEX|sample|patient|subject|case|control|tumou?r|normal|[spnt])[ _.-]?\d.*",
     re.IGNORECASE,
 )
-_LETTER_AND_NUMBER = re.compile(r"[A-Za-z]\d*")
+_LABEL = re.compile(r"[A-Za-z]\d*|GSM\d+|[Cc]trl")
 
 
 def is_gene(name: str) -> bool:
     """Tell whether a name is surely that of a gene or probe. ``C2`` could be a sample too."""
     if _GENE_ID.fullmatch(name):
         return True
-    return not _LETTER_AND_NUMBER.fullmatch(name) and registry().by_symbol(name) >= 0
+    return not _LABEL.fullmatch(name) and registry().by_symbol(name) >= 0
 
 
 def is_sample(name: str) -> bool:

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from analysis.gene_names import annotate
+from analysis.io.probes import comparable_with
 from analysis.io.reading import read_dataset
 from analysis.io.sorting import sort_files
 from tests.io.checks import by_gene, column, noted, refusal
@@ -307,3 +309,78 @@ def test_dropped_files_are_sorted_by_content(write):
     paths = {k: tuple(write(f"{k[::-1]}{n}", t) for n, t in enumerate(v)) for k, v in texts.items()}
     found = sort_files([path for group in paths.values() for path in group])
     assert {kind: getattr(found, kind) for kind in paths} == paths
+
+
+def array_cohort(write, name, probes):
+    """Write a matrix with the values 1.5, 2.5 and so on, and each probe's symbol beside it."""
+    rows = [[probe, symbol, at + 1.5, at + 2] for at, (probe, symbol) in enumerate(probes.items())]
+    return write(f"{name}.tsv", [["ID_REF", "Gene Symbol", f"{name}1", f"{name}2"], *rows])
+
+
+def test_probes_become_genes_only_to_meet_another_platform(write):
+    probes = {"1_at": "TP53", "2_at": "TP53", "3_at": "SDPR", "4_at": ""}
+    first = array_cohort(write, "a", probes)
+    assert list(by_gene(read_dataset([first, array_cohort(write, "b", probes)]))) == list(probes)
+    other = array_cohort(write, "c", {"ILMN_1": "CAVIN2", "ILMN_2": "TP53", "ILMN_3": "CAVIN2"})
+    assert by_gene(read_dataset([first, other])) == {
+        "TP53": [2, 2.5, 2.5, 3],
+        "CAVIN2": [3.5, 4, 2.5, 3],
+    }
+
+
+def test_numbered_probes_of_two_arrays_are_matched_by_gene(write):
+    first = array_cohort(write, "a", {"12": "TP53", "13": "EGFR", "14": ""})
+    second = array_cohort(write, "b", {"12": "EGFR", "13": "TP53", "14": ""})
+    assert by_gene(read_dataset([first, second])) == {
+        "TP53": [1.5, 2, 2.5, 3],
+        "EGFR": [2.5, 3, 1.5, 2],
+    }
+
+
+def test_a_models_genes_are_found_among_probes_but_its_probes_are_never_replaced(write):
+    array = read_dataset(array_cohort(write, "a", {"1_at": "TP53", "2_at": "TP53", "3_at": "MYC"}))
+    assert by_gene(comparable_with(annotate([TP53]), array))["TP53"] == [2, 2.5]
+    assert comparable_with(array.genes.iloc[:1], array) is array
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            ["Hybridization REF", "tcga-05-4244", "tcga-05-4249"],
+            ["Composite Element REF", "value", "value"],
+            ["vital_status", 1, 0],
+            ["days_to_death", 300, "NA"],
+            ["days_to_last_followup", "NA", 900],
+        ],
+        [
+            [
+                "sample",
+                "vital_status.demographic",
+                "days_to_death.demographic",
+                "days_to_last_follow_up.diagnoses",
+            ],
+            ["TCGA-05-4244-01A", "Dead", 300.0, 20.0],
+            ["TCGA-05-4249-01A", "Alive", "", 900.0],
+        ],
+        [
+            ["bcr_patient_barcode", "vital_status", "last_contact_days_to", "death_days_to"],
+            ["CDE_ID:2003301", "CDE_ID:5", "CDE_ID:3008273", "CDE_ID:3165475"],
+            ["TCGA-05-4244", "Dead", "[Not Available]", 300],
+            ["TCGA-05-4249", "Alive", 900, "[Not Applicable]"],
+        ],
+    ],
+    ids=["Firehose", "Xena's GDC hub", "BCR Biotab"],
+)
+def test_other_sites_clinical_tables_give_survival(write, rows):
+    matrix = write("m.csv", "gene,TCGA-05-4244-01A,TCGA-05-4249-01A\nTP53,1,20\n")
+    samples = read_dataset(matrix, write("clinical.txt", rows)).samples
+    assert samples[["time", "event"]].to_numpy().tolist() == [["300", "1"], ["900", "0"]]
+    assert "Composite Element REF" not in samples
+
+
+@pytest.mark.parametrize(
+    ("heading", "scale"), [("RPKM", "linear"), ("expected_count", "counts"), ("Ann", "log")]
+)
+def test_the_heading_of_a_small_assay_tells_its_scale(write, heading, scale):
+    assert read_dataset(write("m.csv", f"gene,{heading}\nTP53,3.5\nEGFR,12.25\n")).scale == scale

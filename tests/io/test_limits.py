@@ -4,7 +4,7 @@ import h5py
 import pytest
 import xlsxwriter
 
-from analysis.io import cells, files, limits
+from analysis.io import cells, files, limits, survey
 from analysis.io.reading import read_dataset
 from analysis.progress import watching
 from tests.io.checks import refusal
@@ -21,13 +21,20 @@ def test_too_many_genes_are_refused_before_the_end(write, monkeypatch, name):
     assert len(reports) < 30
 
 
-def test_a_file_that_will_not_fit_is_judged_by_its_start(write, monkeypatch):
-    needs = []
-    monkeypatch.setattr(limits, "check_memory", lambda _, needed: needs.append(needed))
-    monkeypatch.setattr(cells, "_BLOCK_CHARACTERS", 50_000)
-    monkeypatch.setattr(cells, "_TELLING_BYTES", 0)
-    read_dataset(write("m.tsv", "gene\tA\tB\n" + "TP53\t1\t2\n" * 100_000))
-    assert 0.6 < needs[1] / (8 * 200_000) < 1
+def test_a_file_that_is_too_large_is_judged_by_its_start(write, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_GENES", 50_000)
+    monkeypatch.setattr(survey, "_STEP_BYTES", 20_000)
+    monkeypatch.setattr(survey, "_TELLING_BYTES", 0)
+    start = "gene\tA\tB\nMYC\tbad\t2\n" + "TP53\t1\t2\n" * 5_000
+    assert "too large" in refusal(read_dataset, write("m.tsv", start + "0" * 1_000_000))
+
+
+def test_short_rows_at_the_start_do_not_condemn_a_file(write, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_GENES", 4_000)
+    monkeypatch.setattr(survey, "_STEP_BYTES", 2_000)
+    monkeypatch.setattr(survey, "_ENOUGH_STORED", 0)
+    rows = [[f"g{at}", 0, 0 if at < 2_000 else "1." + "0" * 99] for at in range(3_000)]
+    assert len(read_dataset(write("m.tsv", [["gene", "A", "B"], *rows])).genes) == 3_000
 
 
 def test_too_many_samples_are_refused(write):

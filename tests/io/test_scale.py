@@ -18,6 +18,7 @@ KINDS = {
     "log FPKM-UQ": (np.log2(TPM * 30_000 + 1), "log"),
     "Ct": (RANDOM.uniform(18, 38, COUNTS.shape), "log"),
     "z-scores": (RANDOM.normal(size=COUNTS.shape), "log"),
+    "widely spread round zero": (RANDOM.normal(0, 60, COUNTS.shape), "log"),
     "beta": (RANDOM.beta(0.5, 0.5, COUNTS.shape), "beta"),
 }
 
