@@ -37,8 +37,8 @@ desktop-file-validate "$ROOT/usr/share/applications/panelsmith.desktop"
 example_to_pdf "$USER_HOME/installed" as_user panelsmith
 shows_window package.png as_user DISPLAY="$DISPLAY" panelsmith
 inside dpkg --purge panelsmith
-if find "$ROOT/opt" "$ROOT/usr" -iname '*panelsmith*' | grep .; then fail "files were left"; fi
+left=$(find "$ROOT" \( -path "$ROOT/home" -o -path "$ROOT/srv" \) -prune -o -iname '*panelsmith*' -print)
+[ -z "$left" ] || fail "these were left: $left"
 [ -f "$ROOT$USER_HOME/installed/result/report.pdf" ] || fail "the user's report is gone"
 
-step "Passed. The program kept these files of its own:"
-(cd "$ROOT$USER_HOME" && find . -path './.*' -ipath '*panelsmith*' -type f)
+step Passed

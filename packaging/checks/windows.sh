@@ -13,7 +13,7 @@ wine() {
   # Python under Wine needs a pipe for its output, and Wine must finish before its root goes.
   # shellcheck disable=SC2016
   inside DISPLAY="$DISPLAY" WINEPREFIX=$PREFIX WINEPATH="${WINEPATH:-}" WINEDEBUG=-all \
-    WINEDLLOVERRIDES="mscoree,mshtml=;ucrtbase=n,b" \
+    WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe=;ucrtbase=n,b" \
     bash -c 'set -o pipefail; wine "$@" 2>&1 | cat; code=$?; wineserver --wait; exit $code' wine "$@"
 }
 
@@ -27,6 +27,8 @@ sed -E "s/^(pyside6-essentials|shiboken6)==.*/\1==$PYSIDE/" "$CHECKOUT/requireme
 
 step "The bundle and its installer"
 wine wineboot --init
+# Wine's own C runtime lacks functions that numpy calls. Windows has Microsoft's.
+cp "$ROOT/opt/python/ucrtbase.dll" "$ROOT$PREFIX/drive_c/windows/system32/"
 WINEPATH='Z:\opt\python\Library\bin' wine /opt/python/python.exe /checkout/packaging/build.py --only bundle
 "$CHECKOUT/.venv/bin/python" "$CHECKOUT/packaging/build.py" --only installers --system win32
 
