@@ -1,5 +1,7 @@
 """The frame that a figure or a table stands in, and the card of a figure."""
 
+from typing import Literal
+
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
@@ -78,7 +80,7 @@ class FigureCard(Card):
         """Write the figure as PDF or PNG, in the colours for paper."""
         kinds = {".pdf": "PDF drawing", ".png": "PNG image"}
         if path := choose_target(self, "Export the figure", self.figure.title, kinds):
-            kind = "pdf" if path.suffix.lower() == ".pdf" else "png"
+            kind: Literal["pdf", "png"] = "pdf" if path.suffix.lower() == ".pdf" else "png"
             content = figure_bytes(self.figure, kind, LIGHT, self.session.focus)
             save_bytes(self.session, path, content)
 

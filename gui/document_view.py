@@ -17,7 +17,8 @@ class DocumentView(QAbstractScrollArea):
     """Draws only the pages in view, one at a time, so a long report scrolls at once."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="Preview of the report")
+        super().__init__()
+        self.setAccessibleName("Preview of the report")
         self.session = session
         self.document: Document | None = None
         self._images: dict[int, QImage] = {}

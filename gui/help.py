@@ -40,7 +40,9 @@ class HelpDialog(QDialog):
         self._folder = manual_folder()
         self._pages = sorted(self._folder.rglob("*.md"), key=lambda p: (len(p.parts), _title(p)))
         self._trail: list[tuple[Path, str]] = []
-        self.contents = QListWidget(accessibleName="Pages of the manual", wordWrap=True)
+        self.contents = QListWidget()
+        self.contents.setAccessibleName("Pages of the manual")
+        self.contents.setWordWrap(True)
         self.contents.setProperty("role", "pages")
         self.contents.setFixedWidth(270)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

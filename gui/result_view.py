@@ -21,6 +21,12 @@ Part = Text | Figure | Table
 _TEXT_ROLES = {"lead": "subheading", "label": "subheading", "note": "warning", "body": ""}
 
 
+def labelled_headline(result: Result) -> str:
+    """Return a result's headline, which always says so when the data are simulated."""
+    unsaid = result.of_simulated_data and "simulated " not in result.headline
+    return "Simulated data. " * unsaid + result.headline
+
+
 def _shape(part: Part) -> object:
     if isinstance(part, Text):
         return part.style
@@ -141,13 +147,15 @@ class ResultView(QWidget):
         self.notes = Notes()
         self.tabs, self.stack = Tabs("sections"), QStackedWidget()
         self.tabs.currentChanged.connect(self.stack.setCurrentIndex)
-        self.setLayout(column(self.headline, self.notes, self.tabs, self.stack))
-        self.layout().setStretch(3, 1)
+        self._views: list[BlockView] = []
+        layout = column(self.headline, self.notes, self.tabs)
+        layout.addWidget(self.stack, 1)
+        self.setLayout(layout)
 
     def show_result(self, name: str, result: Result) -> None:
         """Show the result of a catalogue entry."""
         self.result = result
-        self.load(lambda: (result.headline, result.notes, sections_of(name, result)))
+        self.load(lambda: (labelled_headline(result), result.notes, sections_of(name, result)))
 
     def load(self, content: Callable[[], tuple[str, Sequence[str], list[Section]]]) -> None:
         """Show the headline, notes and sections that ``content()`` returns in a worker."""
@@ -160,15 +168,16 @@ class ResultView(QWidget):
         self.headline.setText(headline)
         self.notes.show_notes(notes)
         current = self.tabs.tabText(self.tabs.currentIndex())
-        while self.stack.count() > len(sections):
-            spare = self.stack.widget(self.stack.count() - 1)
+        while len(self._views) > len(sections):
+            spare = self._views.pop()
             self.session.jobs.cancel(spare.job_key)
             self.stack.removeWidget(spare)
             spare.deleteLater()
         for place, section in enumerate(sections):
-            if place == self.stack.count():
-                self.stack.addWidget(BlockView(self.session))
-            self.stack.widget(place).show_blocks(section.blocks)
+            if place == len(self._views):
+                self._views.append(BlockView(self.session))
+                self.stack.addWidget(self._views[-1])
+            self._views[place].show_blocks(section.blocks)
         self.tabs.set_titles([section.title for section in sections], current)
         self.stack.setCurrentIndex(self.tabs.currentIndex())
 

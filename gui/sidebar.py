@@ -27,7 +27,9 @@ class Sidebar(QFrame):
         self.session = session
         self.setProperty("role", "sidebar")
         self.setFixedWidth(178)
-        self.pages = QListWidget(iconSize=QSize(_BADGE + 6, _BADGE), accessibleName="Pages")
+        self.pages = QListWidget()
+        self.pages.setAccessibleName("Pages")
+        self.pages.setIconSize(QSize(_BADGE + 6, _BADGE))
         self.pages.setProperty("role", "pages")
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.pages.addItems(list(PAGES))

@@ -110,7 +110,7 @@ class TableCard(Card):
     """A table under its title. Its ``gene`` or ``sample`` column ties the rows to the focus."""
 
     def __init__(self, session: Session, table: Table) -> None:
-        self.view = QTableView(alternatingRowColors=True, showGrid=False, wordWrap=False)
+        self.view = QTableView(showGrid=False, wordWrap=False)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.count = label(role="small", wrap=False)
         super().__init__(self.view, self.count, self.search)
@@ -131,6 +131,7 @@ class TableCard(Card):
         view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        view.setAlternatingRowColors(True)
         view.setTabKeyNavigation(False)
         view.verticalHeader().hide()
         view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

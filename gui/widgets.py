@@ -107,7 +107,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def _controls(layout: QLayout) -> Iterator[QWidget]:
-    for item in map(layout.itemAt, range(layout.count())):
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
         widget = item.widget()
         inner = widget.widget() if isinstance(widget, QScrollArea) else widget
         if (nested := (inner or item).layout()) is not None:

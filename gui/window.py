@@ -44,7 +44,9 @@ class MainWindow(QMainWindow):
     """Shows one page at a time, or the first screen while there is no data."""
 
     def __init__(self) -> None:
-        super().__init__(windowTitle="Panelsmith", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("Panelsmith")
+        self.setAcceptDrops(True)
         self.session = session = Session(self)
         self._follow_theme()
         self.keeper = ProjectKeeper(self, session)

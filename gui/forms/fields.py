@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -35,7 +35,8 @@ class Field(QWidget):
     def __init__(self, control: QWidget) -> None:
         super().__init__()
         self.control = control
-        self.setLayout(column(control, spacing=4))
+        self.lines = column(control, spacing=4)
+        self.setLayout(self.lines)
 
     def value(self) -> Any:
         """Return the value as the settings class takes it, or raise ``InputError``."""
@@ -61,7 +62,8 @@ class Combo(QComboBox):
         self.initStyleOption(option)
         text, room = self.face or self.currentText(), self.width() - 36
         option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
@@ -121,10 +123,21 @@ class ChoiceField(Field):
         self.control.setCurrentIndex(self._values.index(value))
 
 
+class TickMenu(QMenu):
+    """A menu that stays open while its entries are ticked."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        action = self.actionAt(event.position().toPoint())
+        if action is not None and action.isCheckable():
+            action.trigger()
+        else:
+            super().mouseReleaseEvent(event)
+
+
 class _MenuCombo(Combo):
     def __init__(self) -> None:
         super().__init__()
-        self.menu = QMenu(self)
+        self.menu = TickMenu(self)
         self.addItem("")
 
     def showPopup(self) -> None:
@@ -176,7 +189,8 @@ class IntegerField(Field):
     control: QSpinBox
 
     def __init__(self, option: Option, optional: bool) -> None:
-        super().__init__(_Spin(focusPolicy=Qt.FocusPolicy.StrongFocus))
+        super().__init__(_Spin())
+        self.control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._lowest = int(option.minimum or 0)
         highest = 2**31 - 1 if option.maximum is None else int(option.maximum)
         self.control.setRange(self._lowest - optional, highest)

@@ -123,7 +123,7 @@ class SettingsForm(QWidget):
 
     def retitle(self, name: str, text: str) -> None:
         """Give a field a label that suits this page better than its declared one."""
-        self.rows[name].findChild(QLabel).setText(text)
+        self.rows[name].findChildren(QLabel)[0].setText(text)
 
     def add_above_advanced(self, widget: QWidget) -> None:
         """Show a widget after the basic fields."""

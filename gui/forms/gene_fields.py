@@ -28,7 +28,7 @@ class _FileField(Field):
         self._jobs, self._title, self._read = jobs, title, read
         self._held: Any = None
         self.browse = button("File…", self._choose, "compact")
-        self.layout().addLayout(row(self.control, self.browse, spacing=4))
+        self.lines.addLayout(row(self.control, self.browse, spacing=4))
         self.control.editingFinished.connect(self.edited)
         self.control.textEdited.connect(self._typed)
 

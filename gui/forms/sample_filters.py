@@ -5,11 +5,11 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from analysis.outcome import MAX_CLASSES
 from gui.forms.fields import Field
 from gui.widgets import button, clear, column, frame, label, literal, row
 
 _MOST_LISTED = 12
+_MOST_VALUES = 100
 
 
 class RemovableField(Field):
@@ -19,8 +19,8 @@ class RemovableField(Field):
         super().__init__(control or label("None. Click a sample on the map.", "small"))
         self._verb, self._hint_only = verb, control is None
         self._value: tuple[str, ...] = ()
-        self._lines = column(spacing=2)
-        self.layout().insertLayout(0, self._lines)
+        self._listed = column(spacing=2)
+        self.lines.insertLayout(0, self._listed)
 
     def value(self) -> tuple[str, ...]:
         return self._value
@@ -29,7 +29,7 @@ class RemovableField(Field):
         if value == self._value:
             return
         self._value = value
-        clear(self._lines)
+        clear(self._listed)
         self.control.setVisible(not (value and self._hint_only))
         for text in value[:_MOST_LISTED]:
             self._add_line(text, (text,))
@@ -46,7 +46,7 @@ class RemovableField(Field):
         remove.setAccessibleName(f"{self._verb} {text}")
         line = row(label(text), remove)
         line.setStretch(0, 1)
-        self._lines.addWidget(frame(line))
+        self._listed.addWidget(frame(line))
 
 
 class WhereField(RemovableField):
@@ -66,16 +66,16 @@ class WhereField(RemovableField):
         self.menu.clear()
         for old in self.menu.findChildren(QMenu):
             old.deleteLater()
-        for name in self.samples.columns:
+        for name in self.samples.columns[self.samples.nunique().between(2, _MOST_VALUES)]:
             values = self.menu.addMenu(literal(name))
             values.aboutToShow.connect(partial(self._list_values, values, name))
         if self.menu.isEmpty():
-            self.menu.addAction("There is no sample table").setEnabled(False)
+            self.menu.addAction("No column groups the samples").setEnabled(False)
 
     def _list_values(self, menu: QMenu, name: str) -> None:
         menu.clear()
         counts = self.samples[name].value_counts().drop("", errors="ignore")
-        for value, count in counts[:MAX_CLASSES].sort_index().items():
+        for value, count in counts.sort_index().items():
             action = menu.addAction(literal(f"{value[:80]}  ({count:,})"))
             action.setData(f"{name}={value}")
             action.setCheckable(True)

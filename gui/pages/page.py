@@ -1,6 +1,6 @@
 """What the window expects of a page, and the layouts that pages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import ClassVar
 
@@ -68,19 +68,20 @@ class SplitPage(Page):
         scrolled = column(self.side, None)
         scrolled.setContentsMargins(14, 12, 14, 4)
         self.buttons.setContentsMargins(14, 0, 14, 12)
-        card = frame(column(scrolling(scrolled), self.buttons), "card")
+        controls = column(scrolling(scrolled), self.buttons)
+        card = frame(controls, "card")
         card.setFixedWidth(_SIDE_WIDTH)
         layout = row(card, self.main, spacing=14)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         # By then the subclass has filled the layouts.
-        QTimer.singleShot(0, self, lambda: order_tab_stops(card.layout()))
+        QTimer.singleShot(0, self, lambda: order_tab_stops(controls))
 
 
 class TabbedPage(Page):
     """Several pages under one entry of the sidebar, each built when its tab is first chosen."""
 
-    def __init__(self, session: Session, tabs: dict[str, Callable[[Session], Page]]) -> None:
+    def __init__(self, session: Session, tabs: Mapping[str, Callable[[Session], Page]]) -> None:
         super().__init__(session)
         self._makers = tabs
         self._pages: dict[str, Page] = {}

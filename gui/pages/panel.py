@@ -1,10 +1,11 @@
 """Panel: select genes, then see the gene sets and the network around them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from gui.forms.study_form import StudyForm
 from gui.pages.analysis import AnalysisPage
-from gui.pages.page import TabbedPage
+from gui.pages.page import Page, TabbedPage
 from gui.pages.panel_user import PanelUser
 from gui.review.reviewer import Reviewer
 from gui.review.tabs import ComparisonTab, ReviewTab
@@ -46,7 +47,7 @@ class PanelPage(TabbedPage):
 
     def __init__(self, session: Session) -> None:
         reviewer = Reviewer(session)
-        tabs = {
+        tabs: dict[str, Callable[[Session], Page]] = {
             "Selection": SelectionTab,
             "Review": partial(ReviewTab, reviewer=reviewer),
             "Compare panels": partial(ComparisonTab, reviewer=reviewer),

@@ -38,6 +38,7 @@ class PanelUser(AnalysisPage):
 
     def __init__(self, session: Session, name: str, action: str) -> None:
         super().__init__(session, name, action)
+        self._followed: object = None
         self._adopt_project()
         session.opened.connect(self._adopt_project)
 

@@ -28,7 +28,7 @@ class ReportPage(SplitPage):
         super().__init__(session)
         options = ReportOptions(paper=preference("paper", "a4"))
         self.form = SettingsForm(session.jobs, options, ("title", "paper"))
-        self.parts = {name: QCheckBox(literal(text), checked=True) for name, text in PARTS.items()}
+        self.parts = {name: QCheckBox(literal(text)) for name, text in PARTS.items()}
         self.length = label(role="small")
         self.preview, self.empty = DocumentView(session), EmptyState()
         self.save_button = button("Save PDF…", self.run, "primary")
@@ -43,7 +43,9 @@ class ReportPage(SplitPage):
             self.buttons.addWidget(widget)
         self.main.addWidget(self._stack, 1)
         self.form.edited.connect(self._keep_paper)
+        session.changed.connect(self._release)
         for box in self.parts.values():
+            box.setChecked(True)
             box.clicked.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -73,6 +75,12 @@ class ReportPage(SplitPage):
     def _output(self, use: Callable[[QWidget, Session, Document], None]) -> None:
         if self.preview.document and self.save_button.isEnabled():
             use(self, self.session, self.preview.document)
+
+    def _release(self) -> None:
+        """Let go of a replaced project, whose matrices may be large."""
+        if not self.isVisible():
+            self._laid_out = None
+            self.preview.show_document(None)
 
     def _keep_paper(self, options: ReportOptions) -> None:
         remember("paper", options.paper)

@@ -201,11 +201,11 @@ class ScorePage(AnalysisPage):
         self.refit_button.setVisible(bool(absent))
 
     def _refit(self) -> None:
-        absent, settings = self._absent, self.session.asked("validate") or ValidationSettings()
-        self._take(
-            lambda p: {"model": refit_without(p.study, p.model, absent, settings)},
-            "Refitting the model",
-        )
+        asked = self.session.asked("validate")
+        settings = ValidationSettings.like(asked) if asked else ValidationSettings()
+        if model := self.session.project.model:
+            refit = partial(refit_without, model=model, absent=self._absent, settings=settings)
+            self._take(lambda project: {"model": refit(project.study)}, "Refitting the model")
 
     def _save_model(self) -> None:
         if model := self.session.project.model:

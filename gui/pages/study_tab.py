@@ -74,7 +74,8 @@ def _content(project: Project) -> tuple[str, list[str], list[Section]]:
         overview = project.results[_OVERVIEW]
         notes = [*_warnings(study), *overview.notes]
         return overview.headline, notes, [*sections_of(_OVERVIEW, overview), *_previews(study)]
-    size = f"{counted(len(study.samples), 'sample')} and {counted(len(study.genes), 'gene')}."
+    kind = "simulated " * study.dataset.simulated + "sample"
+    size = f"{counted(len(study.samples), kind)} and {counted(len(study.genes), 'gene')}."
     waiting = Section("Samples", [Text("The map of the samples is not drawn yet.", "small")])
     return size, _warnings(study), [waiting, *_previews(study)]
 
@@ -96,6 +97,7 @@ class StudyTab(SplitPage):
         self.main.addWidget(self.view, 1)
         session.failed.connect(self._show_failure)
         session.opened.connect(self._forget)
+        # A map that fails or is cancelled changes no project, yet the last one must not stay.
         session.jobs.changed.connect(self._refresh_if_seen, Qt.ConnectionType.QueuedConnection)
 
     def run(self) -> None:

@@ -112,6 +112,7 @@ def window(qapp, tmp_path):
     preferences.keep_in(tmp_path / "user")
     window = open_window()
     window.resize(1366, 700)
+    window.session.may_discard = lambda: True
     yield window
     window.session.may_discard = lambda: True
     window.close()

@@ -73,7 +73,8 @@ def test_each_analysis_runs_and_every_section_draws(studying, title, tab):
     if tab == "Network":
         page.form.fields["variable_genes"].control.setValue(20)
     studying.press(page.run_button)
-    assert page.view.headline.text() == page.result.headline and not page.stale.isVisible()
+    assert page.view.headline.text() == f"Simulated data. {page.result.headline}"
+    assert not page.stale.isVisible()
     for place in range(page.view.tabs.count()):
         page.view.tabs.setCurrentIndex(place)
         studying.wait()

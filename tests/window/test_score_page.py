@@ -38,7 +38,7 @@ def test_from_launch_to_a_printed_page(user, model, patient, tmp_path, monkeypat
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(model), ""))
     monkeypatch.setattr(QPrintDialog, "exec", accept)
     user.press("Score a patient")
-    assert user.page.view.headline.text().startswith("S050: tumour")
+    assert "S050: tumour" in user.page.view.headline.text()
     user.press("Print")
     [page] = PdfReader(tmp_path / "printed.pdf").pages
     assert "S050" in page.extract_text()
