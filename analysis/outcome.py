@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from itertools import permutations
 
 import pandas as pd
 
 from analysis.dataset import PATIENT
 from analysis.errors import InputError
+from analysis.io.numbers import is_missing
 from analysis.wording import listed
 
 MAX_CLASSES = 50
@@ -16,9 +18,15 @@ _OUTCOME_NAMES = (
     *("disease state", "sample type", "tissue type", "status", "type", "tissue", "cohort"),
 )
 _CONTROL = re.compile(
-    r"\b(normals?|controls?|ctrl|healthy|benign|adjacent|untreated|wild ?type|wt"
+    r"\b(normals?|controls?|ctr?l|healthy|benign|adjacent|untreated|wild ?type|wt"
     r"|(non|no|not) ?(tumou?r|cancer|malignant|diseased?)(al|ous)?)\b"
 )
+#: Classes that come as a pair, the control first.
+_PAIRS = (
+    *(("0", "1"), ("false", "true"), ("no", "yes"), ("n", "t")),
+    *(("negative", "positive"), ("neg", "pos"), ("absent", "present")),
+)
+_UNKNOWN = re.compile(r"\[.*\]|'--|unknown|missing|not (reported|available)")
 
 
 def _plain(text: str) -> str:
@@ -48,6 +56,29 @@ def class_names(labels: pd.Series) -> list[str]:
     return sorted(set(labels) - {""})
 
 
+def known(column: pd.Series) -> pd.Series:
+    """Return a column with ``""`` for every way of writing that the value is unknown."""
+    plain = {cell: cell.strip().casefold() for cell in set(column)}
+    # "None" is a class of treatment, or of smoking, and a minus beside a plus is a test's result.
+    classes = {"none", *"-–" * ("+" in plain.values())}
+    blank = [
+        cell
+        for cell, text in plain.items()
+        if (is_missing(text) and text not in classes) or _UNKNOWN.fullmatch(text)
+    ]
+    return column.mask(column.isin(blank), "")
+
+
+def outcome_labels(column: pd.Series, control: str | None) -> pd.Series:
+    """Return each sample's class, or ``""``.
+
+    A word such as NA is a class only if it is named as the control, or if there would otherwise
+    be no two classes to tell apart.
+    """
+    labels = known(column).mask(column.str.casefold() == (control or "").casefold(), column)
+    return labels if len(class_names(labels)) > 1 else column
+
+
 def grouping_columns(samples: pd.DataFrame) -> list[str]:
     """Return the columns that split the samples into a few groups."""
     return [
@@ -61,8 +92,10 @@ def grouping_columns(samples: pd.DataFrame) -> list[str]:
 def guess_control(classes: list[str]) -> str | None:
     """Return the class that reads as a control, if exactly one does."""
     names = {_plain(name): name for name in classes}
-    for control, case in (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "t")):
-        if set(names) == {control, case}:
+    for control, case in permutations(names) if len(names) == 2 else ():
+        negates = re.fullmatch(f"(un|non|no|not) ?{re.escape(case)}", control)
+        is_opposite = (control, case) in _PAIRS or negates or case in ("case", "cases")
+        if is_opposite and not _CONTROL.search(case):
             return names[control]
     # "Normal-like" is a subtype of breast cancer.
     found = [name for key, name in names.items() if _CONTROL.search(key) and "like" not in key]

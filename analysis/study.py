@@ -21,7 +21,7 @@ from analysis.outcome import (
     find_name,
     grouping_columns,
 )
-from analysis.sample_filters import drop, patient_ids
+from analysis.sample_filters import patient_ids
 from analysis.study_choices import (
     candidate_genes,
     reference_columns,
@@ -216,8 +216,6 @@ def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study
     references = reference_columns(dataset, settings)
     keep = usable_samples(dataset, settings, references, notes)
     settings = with_outcome(dataset.samples, keep, settings, notes)
-    if settings.outcome:
-        drop(keep, dataset.samples[settings.outcome] == "", "with no outcome", notes)
     rows = np.argsort(dataset.samples.index.to_numpy(str))
     rows = rows[keep.to_numpy()[rows]]
     columns = np.argsort(dataset.genes.index.to_numpy(str))

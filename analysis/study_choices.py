@@ -23,6 +23,7 @@ from analysis.outcome import (
     find_name,
     guess_control,
     guess_outcome,
+    outcome_labels,
 )
 from analysis.sample_filters import drop, filter_samples
 from analysis.study_settings import StudySettings
@@ -77,7 +78,10 @@ def usable_samples(
 def with_outcome(
     samples: pd.DataFrame, keep: pd.Series, settings: StudySettings, notes: list[Note]
 ) -> StudySettings:
-    """Return the settings with the outcome and the control filled in."""
+    """Return the settings with the outcome and the control filled in.
+
+    Samples with no outcome are cleared from ``keep``.
+    """
     if settings.outcome is None:
         outcome = guess_outcome(samples[keep]) or guess_outcome(samples) or ""
         if outcome:
@@ -86,7 +90,9 @@ def with_outcome(
         outcome = settings.outcome and find_column(settings.outcome, samples)
     if not outcome:
         return replace(settings, outcome="", control="")
-    classes = class_names(samples.loc[keep, outcome])
+    labels = outcome_labels(samples[outcome], settings.control)
+    drop(keep, labels == "", "with no outcome", notes)
+    classes = class_names(labels[keep])
     if len(classes) > MAX_CLASSES:
         raise InputError(
             f"Column {outcome!r} has {len(classes):,} different values, and an outcome can have "
@@ -97,12 +103,23 @@ def with_outcome(
         found = f"The control class is {control!r}." if control else "No class is a control."
         notes.append(Note("inferred", found))
     else:
-        what = f"class of column {outcome!r}"
-        control = settings.control and find_name(settings.control, samples[outcome], what)
+        control = settings.control and _find_control(settings.control, labels)
         if control and control not in classes:
             notes.append(Note("warning", f"The filters leave no sample of the class {control!r}."))
             control = ""
     return replace(settings, outcome=outcome, control=control)
+
+
+def _find_control(name: str, labels: pd.Series) -> str:
+    try:
+        return find_name(name, labels, f"class of column {labels.name!r}")
+    except InputError:
+        if len(classes := class_names(labels)) != 1:
+            raise
+        raise InputError(
+            f"Column {labels.name!r} has only one class, {classes[0]!r}, and no sample of the "
+            f"control class {name!r}. Add the controls, or choose another outcome."
+        ) from None
 
 
 def candidate_genes(genes: pd.DataFrame, settings: StudySettings, notes: list[Note]) -> Integers:

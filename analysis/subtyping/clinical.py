@@ -6,26 +6,13 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError
-from analysis.io.numbers import AmbiguousNumber, decimal_mark, is_missing, read_number
-from analysis.outcome import class_names
+from analysis.io.numbers import AmbiguousNumber, decimal_mark, read_number
+from analysis.outcome import class_names, known
 from analysis.wording import listed
 
 MAX_GROUPS = 20
 #: A numeric column with more values than this is a measurement, not a set of codes.
 _MOST_CODES = 8
-_UNKNOWN = re.compile(r"\[.*\]|'--|unknown|missing|not (reported|available)")
-
-
-def known(column: pd.Series) -> pd.Series:
-    """Return a column with ``""`` for every way of writing that the value is unknown."""
-    plain = {cell: cell.strip().casefold() for cell in set(column)}
-    # "None" is a class of treatment, or of smoking.
-    blank = [
-        cell
-        for cell, text in plain.items()
-        if (is_missing(text) and text != "none") or _UNKNOWN.fullmatch(text)
-    ]
-    return column.mask(column.isin(blank), "")
 
 
 def numbers(column: pd.Series) -> pd.Series:

@@ -8,8 +8,8 @@ import pandas as pd
 from analysis.errors import InputError
 from analysis.io.numbers import is_missing
 from analysis.io.vocabulary import name_key
-from analysis.outcome import class_names, find_column, find_name
-from analysis.subtyping.clinical import categories, is_numeric, known, numbers
+from analysis.outcome import class_names, find_column, find_name, known
+from analysis.subtyping.clinical import categories, is_numeric, numbers
 from analysis.subtyping.settings import FollowUpSettings
 from analysis.wording import counted, listed
 

@@ -83,6 +83,11 @@ def test_samples_without_an_outcome_or_reads_are_left_out_and_listed():
         (["non-tumor", "tumor"], "non-tumor"),
         (["abnormal", "healthy"], "healthy"),
         (["0", "1"], "0"),
+        (["case", "ctl"], "ctl"),
+        (["case", "reference"], "reference"),
+        (["affected", "unaffected"], "unaffected"),
+        (["Negative", "Positive"], "Negative"),
+        (["non-normal", "normal"], None),
         (["ALL", "AML"], None),
         (["Basal", "LumA", "Normal-like"], None),
     ],
@@ -116,3 +121,26 @@ def test_a_class_is_counted_in_patients():
     study = make_study(counts(group=["normal", "tumour"] * 4, patient=list("axbxcydy")))
     with pytest.raises(InputError, match="'tumour' of column 'group' has only 2 patients"):
         study.require_classes()
+
+
+@pytest.mark.parametrize(
+    ("group", "control", "classes"),
+    [
+        ("normal tumour tumour NA", None, ("normal", "tumour")),
+        ("a b c unknown", None, ("a", "b", "c")),
+        ("a b b -", None, ("a", "b")),
+        ("NA EU AS EU", "na", ("NA", "AS", "EU")),
+        ("NA EU NA EU", None, ("EU", "NA")),
+        ("+ - ++ NA", None, ("+", "++", "-")),
+        ("None mild severe NA", None, ("None", "mild", "severe")),
+    ],
+)
+def test_an_unknown_outcome_is_no_class(group, control, classes):
+    study = make_study(counts(group=group.split() * 2), StudySettings(control=control))
+    assert study.classes == classes
+    assert len(study.samples) == 2 * sum(name in classes for name in group.split())
+
+
+def test_a_lone_class_is_named_as_the_reason_for_a_missing_control():
+    with pytest.raises(InputError, match=r"only one class, 'tumour'.*'normal'"):
+        make_study(counts(group=["tumour"] * 8), StudySettings(outcome="group", control="normal"))
