@@ -1,17 +1,17 @@
 """Score new samples with a locked model. Nothing is refitted, and no sample affects another."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Integers, Matrix
 from analysis.classifier import calls, class_scores, probabilities, score_columns
-from analysis.dataset import Dataset, Note, Scale, Source
+from analysis.dataset import Dataset, Note, Source
 from analysis.errors import InputError
 from analysis.model import Model, id_table
-from analysis.outcome import class_names, find_column, find_name, guess_control
+from analysis.outcome import class_names, find_column, find_name, guess_control, known
 from analysis.results import Result
 from analysis.sample_filters import filter_samples, patient_ids
 from analysis.scoring import read_panel
@@ -167,8 +167,7 @@ def predict(
     notes = list(new_samples.notes)
     rows = np.flatnonzero(filter_samples(new_samples.samples, settings.where, (), notes))
     samples = new_samples.samples.iloc[rows]
-    scale = new_samples.scale if settings.scale == "auto" else cast(Scale, settings.scale)
-    values, reasons = read_panel(model, new_samples, scale, rows)
+    values, reasons = read_panel(model, new_samples, settings.scale, rows)
     usable = reasons == ""
     scores = np.where(usable[:, None], model.rule.scores(values), np.nan)
     chances, called = probabilities(scores, model.slope), calls(scores, model.threshold)
@@ -187,11 +186,13 @@ def predict(
         column = samples[find_column(settings.outcome, samples)]
         labels = _labels(model, column, settings.control, remarks)
         table["label"] = np.array([*model.classes, ""])[labels]
-        known = usable & (labels >= 0)
+        judged = usable & (labels >= 0)
         patients = np.unique(patient_ids(samples), return_inverse=True)[1]
-        if len(np.unique(labels[known])) > 1:
-            parts = (each[known] for each in (scores, chances, called, labels, patients))
-            found = performance(model.classes, *parts, crossed=False)
+        if len(np.unique(labels[judged])) > 1:
+            calling = scores[judged], chances[judged], called[judged]
+            found = performance(
+                model.classes, *calling, labels[judged], patients[judged], crossed=False
+            )
         else:
             remarks.append("There are no metrics: they need called samples of two known classes.")
     return Prediction(
@@ -215,9 +216,9 @@ def _uncertain(model: Model, scores: Floats) -> np.ndarray:
 
 
 def _labels(model: Model, column: pd.Series, control: str | None, remarks: list[str]) -> Integers:
-    """Return each sample's class in the model, or -1 where its cell is blank."""
-    names = class_names(column)
+    """Return each sample's class in the model, or -1 where it is not known."""
     own = {name.casefold(): label for label, name in enumerate(model.classes)}
+    names = class_names(known(column).mask(column.str.casefold().isin(own), column))
     meaning = {name: own[name.casefold()] for name in names if name.casefold() in own}
     if control:
         meaning[find_name(control, names, f"class of column {column.name!r}")] = 0

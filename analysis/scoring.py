@@ -2,18 +2,21 @@
 
 import numpy as np
 
-from analysis.arrays import Integers, Mask, Matrix
-from analysis.dataset import Dataset, Scale
+from analysis.arrays import Integers, Matrix
+from analysis.dataset import Dataset
 from analysis.errors import InputError
 from analysis.gene_names import match_gene_rows
 from analysis.model import Gene, Model, id_table
 from analysis.normalisation import normalise
-from analysis.resemblance import landmark_distances, panel_distances
+from analysis.progress import steps
+from analysis.resemblance import lacks_pattern, landmark_distances, panel_distances
+from analysis.scale import infer_scale
 from analysis.study_settings import SCALES
 from analysis.wording import counted, listed
 
 #: A file with under this share of the landmark genes is not a whole transcriptome.
 _LEAST_LANDMARKS = 0.5
+_FEWEST_LANDMARKS = 10
 _UNLOGGED = ("counts", "linear")
 
 
@@ -31,9 +34,12 @@ class MissingGenes(InputError):
 
 
 def read_panel(
-    model: Model, dataset: Dataset, scale: Scale, rows: Integers
+    model: Model, dataset: Dataset, scale: str, rows: Integers
 ) -> tuple[Matrix, np.ndarray]:
-    """Return the samples' normalised panel values, and each one's reason for no call or ``""``."""
+    """Return the samples' normalised panel values, and each one's reason for no call or ``""``.
+
+    ``scale`` is the user's word for the data's scale, or ``auto``.
+    """
     needed = (*model.genes, *model.reference_genes)
     columns, references, marks = (
         match_gene_rows(id_table(genes), dataset.genes)
@@ -42,12 +48,14 @@ def read_panel(
     found = np.concatenate([columns, references])
     if (found < 0).any():
         raise MissingGenes([needed[at] for at in np.flatnonzero(found < 0)])
-    reasons = np.full(len(rows), _unfit_file(model, dataset, scale, marks >= 0), object)
-    if reasons[0]:
+    is_sparse = bool(np.sum(marks >= 0) < _LEAST_LANDMARKS * len(marks))
+    scales = _scales(model, dataset, rows) if scale == "auto" else [scale] * len(rows)
+    reasons = np.array([_unfit(model, dataset, each, is_sparse) for each in scales], object)
+    if (reasons != "").all():
         return np.full((len(rows), len(columns)), np.nan, np.float32), reasons
     both = normalise(
         dataset,
-        scale,
+        model.scale,
         model.normalisation,
         rows,
         np.concatenate([columns, marks]),
@@ -55,7 +63,12 @@ def read_panel(
         model.reference_level,
     )
     values, mark_values = both[:, : len(columns)], both[:, len(columns) :]
-    mark_values[:, marks < 0] = np.nan
+    measured = marks >= 0
+    if is_sparse:
+        # A panel's own genes, or a handful of others, do not show how the genes lie as a whole.
+        measured &= ~np.isin(marks, columns)
+        measured &= measured.sum() >= _FEWEST_LANDMARKS
+    mark_values[:, ~measured] = np.nan
     absent = np.isnan(dataset.values[rows[:, None], found])
     for at in np.flatnonzero(absent.any(axis=1)):
         names = listed(needed[place].symbol for place in np.flatnonzero(absent[at]))
@@ -65,7 +78,9 @@ def read_panel(
     unlike = "it is unlike any training sample:"
     checks = {
         "its total, or a reference gene, is zero.": np.isnan(values).any(axis=1),
-        f"{unlike} its genes as a whole follow another pattern.": scatter > limits.scatter,
+        f"{unlike} its genes as a whole follow another pattern.": (
+            (scatter > limits.scatter) | lacks_pattern(mark_values, model.landmarks)
+        ),
         f"{unlike} its values as a whole are much higher or lower.": shift > limits.shift,
         f"{unlike} a panel gene lies far outside every class.": (
             panel_distances(values, model.genes, limits.allowance) > limits.panel
@@ -76,18 +91,30 @@ def read_panel(
     return values, reasons
 
 
-def _unfit_file(model: Model, dataset: Dataset, scale: Scale, has_landmark: Mask) -> str:
-    """Return why no sample of a file can be called, or ``""``."""
-    sparse = has_landmark.sum() < _LEAST_LANDMARKS * len(has_landmark)
-    if model.normalisation == "per-million" and sparse:
+def _scales(model: Model, dataset: Dataset, rows: Integers) -> list[str]:
+    """Return each sample's scale: the file's, unless a few odd samples decided that."""
+    if not _fits(dataset.scale, model):
+        alone: list[str] = [infer_scale(dataset.values[[row]]) for row in steps(rows.tolist())]
+        if len(rows) / 2 <= sum(_fits(scale, model) for scale in alone) < len(rows):
+            return alone
+    return [dataset.scale] * len(rows)
+
+
+def _fits(scale: str, model: Model) -> bool:
+    return scale == model.scale or (scale in _UNLOGGED and model.scale in _UNLOGGED)
+
+
+def _unfit(model: Model, dataset: Dataset, scale: str, is_sparse: bool) -> str:
+    """Return why a sample on this scale cannot be called whatever its values, or ``""``."""
+    if model.normalisation == "per-million" and is_sparse:
         return (
             f"the model scales by a whole transcriptome, and this file has only "
             f"{counted(len(dataset.genes), 'gene')}. Give the full table, or use a "
             "small-assay model."
         )
-    if scale != model.scale and not (scale in _UNLOGGED and model.scale in _UNLOGGED):
+    if not _fits(scale, model):
         return (
-            f"the scale of this file is {SCALES[scale]}, but the model's is "
+            f"the scale of its values is {SCALES[scale]}, but the model's is "
             f"{SCALES[model.scale]}. Give values on that scale, or correct the scale setting."
         )
     return ""

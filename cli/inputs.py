@@ -12,6 +12,7 @@ from analysis.model import load_model
 from analysis.progress import steps
 from analysis.project import Project
 from analysis.study_settings import StudySettings
+from analysis.subtyping.matching import in_layer
 from cli.options import read_settings
 
 STUDY_INPUTS = {"study", "open_study"}
@@ -59,13 +60,18 @@ def add_inputs(parser: argparse.ArgumentParser, needs: Collection[str]) -> None:
         )
     if "model" in needs:
         group.add_argument("--model", type=Path, metavar="FILE", help="A locked model.json.")
+        fixed = "Has no effect here, since a locked model's genes are fixed."
+        group.add_argument("--protein-coding", action="store_true", help=fixed)
+        group.add_argument("--candidates", metavar="FILE", action="append", help=fixed)
 
 
 def read_project(arguments: argparse.Namespace, needs: Collection[str]) -> Project:
     """Read the files that an analysis needs."""
     if "model" in needs:
-        model = arguments.model and load_model(arguments.model)
-        return Project(model=model, new_samples=model and _expression(arguments, keep_all=True))
+        if not arguments.model:
+            return Project()
+        model = load_model(arguments.model)
+        return Project(model=model, new_samples=_expression(arguments, keep_all=True))
     layers = _layers(arguments) if "layers" in needs else {}
     if STUDY_INPUTS.isdisjoint(needs):
         expression = _expression(arguments, keep_all=True)
@@ -94,12 +100,13 @@ def _read(
 
 
 def _layers(arguments: argparse.Namespace) -> dict[str, Dataset]:
-    layers = {}
+    layers: dict[str, Dataset] = {}
     for typed in steps(arguments.layer):
         name, _, path = typed.partition("=") if "=" in typed else ("", "", typed)
         name = name.strip() or Path(path).name.split(".")[0]
         if name in layers:
             raise InputError(f"Two layers are called {name!r}. Give each its own NAME=PATH.")
         genes = None if layers or arguments.expression else arguments.genes
-        layers[name] = _read([Path(path)], arguments, True, genes)
+        with in_layer(name):
+            layers[name] = _read([Path(path)], arguments, True, genes)
     return layers

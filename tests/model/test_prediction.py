@@ -8,6 +8,7 @@ from analysis.errors import InputError
 from analysis.gene_names import annotate
 from analysis.model import load_model, save_model
 from analysis.prediction import PredictionSettings, predict
+from analysis.scale import infer_scale
 from analysis.study import make_study
 from analysis.study_settings import StudySettings
 from analysis.validation.settings import ValidationSettings
@@ -105,9 +106,9 @@ def test_a_missing_gene_is_refused_by_name(model):
 
 def test_unfit_files_get_no_call(model):
     data = sequenced(1)
-    logged = replace(data, values=np.log2(data.values + 1), scale="log")
+    as_logs = replace(data, values=np.log2(data.values + 1), scale="log")
     only_panel = part(data, genes=[gene.gene for gene in model.genes])
-    for unfit, reason in ((logged, "scale"), (only_panel, "whole transcriptome")):
+    for unfit, reason in ((as_logs, "scale"), (only_panel, "whole transcriptome")):
         table = score(model, unfit)
         assert (table["predicted"] == "").all() and table["score"].isna().all()
         assert table["flags"].str.contains(reason).all()
@@ -196,3 +197,43 @@ def test_predictive_values_follow_bayes(model):
         model, metrics=tuple(replace(m, value=rates.get(m.metric, 0)) for m in model.metrics)
     )
     assert known.predictive_values(0.1) == pytest.approx((0.09 / 0.27, 0.72 / 0.73))
+
+
+def logged(seed, spread=1.0):
+    """Simulated log values, in which the genes' levels differ about as much as the samples do."""
+    tumour = np.arange(60) % 2
+    values = 7 + (LEVELS - 7) * spread / 2 + np.random.default_rng(seed).normal(size=(60, 600))
+    values[:, :40] += 4 * tumour[:, None]
+    return as_dataset(values, group=np.where(tumour, "tumour", "normal"))
+
+
+def test_a_logged_model_calls_a_file_of_only_its_genes():
+    model = validate(make_study(logged(0)), ValidationSettings(size=20)).model
+    genes = [gene.gene for gene in model.genes]
+    assert set(genes) & {gene.gene for gene in model.landmarks}
+    assert score(model, part(logged(1), genes=genes)).equals(score(model, logged(1)))
+
+
+@pytest.mark.parametrize("spread", [0, 1])
+def test_a_sample_with_no_pattern_gets_no_call(spread):
+    data = logged(1, spread)
+    data.values[0] = 7
+    data.values[1] = np.random.default_rng(0).permutation(data.values[1])
+    called = score(train(logged(0, spread)), data)["predicted"] != ""
+    assert called.tolist() == [False, not spread] + [True] * 58
+
+
+def test_one_unlogged_sample_leaves_the_others_their_calls():
+    model, data = train(logged(0)), part(logged(1), slice(6))
+    data.values[0] = 2 ** data.values[0]
+    table = score(model, replace(data, scale=infer_scale(data.values)))
+    assert "scale" in table["flags"][0]
+    assert table["predicted"].tolist() == ["", "tumour", "normal", "tumour", "normal", "tumour"]
+
+
+def test_samples_of_unknown_class_are_called_but_not_measured(model):
+    data = sequenced(1)
+    data.samples["state"] = ["NA", "unknown", *["normal", "tumour"] * 29]
+    result = predict(model, data, PredictionSettings(outcome="state"))
+    assert result.performance.confusion.sum() == 58
+    assert (result.predictions["predicted"] != "").all()
