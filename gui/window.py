@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from gui.pages.page import Page
 
 
+#: Room for the title bar and the borders that the system adds.
+_FRAME = QSize(16, 40)
+
+
 def _example() -> Project:
     from analysis.example import example_project
 
@@ -72,7 +76,7 @@ class MainWindow(QMainWindow):
         session.failed.connect(self._show_failure)
         session.jobs.failed.connect(self.problem.say)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 900)))
         self.welcome.setFocus()
 
     def load_libraries(self) -> None:
