@@ -1,5 +1,7 @@
 """Names for array types, and the block size that keeps big matrices in the CPU cache."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +21,30 @@ def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
     """
     step = max(1, cells // max(1, width))
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+class Submatrix:
+    """Some rows and ascending columns of a matrix, for a reader that takes them a block at a time.
+
+    Nothing is copied until it is indexed: by rows, or by arrays of rows and of columns.
+    """
+
+    def __init__(self, matrix: Matrix, rows: Integers, columns: Integers) -> None:
+        self._matrix, self._rows, self._columns = matrix, rows, columns
+        self.shape, self.dtype = (len(rows), len(columns)), matrix.dtype
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Matrix:
+        if isinstance(index, tuple):
+            return self._matrix[self._rows[index[0]], self._columns[index[1]]]
+        part = self._matrix[self._rows[index]]
+        return part.take(self._columns, axis=-1, mode="wrap") if self._is_narrower else part
+
+    @property
+    def _is_narrower(self) -> bool:
+        return len(self._columns) < self._matrix.shape[1]
 
 
 def gather(matrix: np.ndarray, rows: Integers, columns: Integers) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Per-sample normalisation: a sample's values never depend on the other samples."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 
@@ -21,6 +23,8 @@ NORMALISATIONS = {
 SMALL_ASSAY_GENES = 100
 #: Reference genes are scaled to this geometric mean, about their level per million.
 REFERENCE_LEVEL = 1_000
+
+_summed: WeakKeyDictionary[Dataset, Floats] = WeakKeyDictionary()
 
 
 def default_normalisation(dataset: Dataset, scale: Scale) -> str:
@@ -44,7 +48,9 @@ def library_sizes(dataset: Dataset) -> Floats:
     def total(rows: slice) -> Floats:
         return np.fmax(dataset.values[rows], 0).sum(axis=1, dtype=np.float64)
 
-    return np.concatenate(thread_map(total, blocks(*dataset.values.shape)))
+    if dataset not in _summed:
+        _summed[dataset] = np.concatenate(thread_map(total, blocks(*dataset.values.shape)))
+    return _summed[dataset].copy()
 
 
 def find_references(names: tuple[str, ...], genes: pd.DataFrame) -> Integers:

@@ -152,7 +152,7 @@ def describe(
 
 def _rank(training: Training, settings: SelectionSettings) -> _Ranking:
     study, selector = training.study, training.selector(settings)
-    selector.fit(training.matrix, study.labels, training.patients)
+    selector.fit(training.data_for(selector), study.labels, training.patients)
     words = selector.get_params() | {"voters": listed(SELECTORS[n].label for n in settings.voters)}
     if settings.reference == "controls" and not (study.has_control and len(study.classes) == 2):
         words["reference"] = "other classes, for each class in turn,"

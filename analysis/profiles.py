@@ -100,15 +100,18 @@ def profile(study: Study, settings: ProfileSettings) -> Profiles:
     z = np.empty((len(study.samples), len(genes)), np.int8)
     cuts = np.stack([outside.cut[genes], inside.cut[genes]])
 
-    def fill(block: slice) -> Integers:
+    def fill(block: slice) -> None:
         scores = outside.z(study.values[block].take(genes, axis=1), genes)
         perturbed = np.abs(scores) > cuts[in_reference[block].astype(int)]
         z[block] = np.where(perturbed, np.rint(scores).clip(-127, 127), 0)
-        cases = z[block][study.is_case[block]]
-        return np.stack([(cases > 0).sum(axis=0), (cases < 0).sum(axis=0)])
+
+    def count(some_genes: slice) -> Integers:
+        cases = z[study.is_case, some_genes]
+        return np.stack([side.sum(axis=0, dtype=np.int32) for side in (cases > 0, cases < 0)])
 
     parts = blocks(*study.values.shape)
-    up, down = np.sum(thread_map(fill, parts, "Profiling samples"), axis=0)
+    thread_map(fill, parts, "Profiling samples")
+    up, down = np.hstack(thread_map(count, blocks(len(genes), len(z))), dtype=np.int64)
     gene_order = np.argsort(-(up + down), kind="stable")
 
     def reorder(block: slice) -> Integers:

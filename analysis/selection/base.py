@@ -10,7 +10,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from analysis.arrays import Floats, Integers, Mask, Matrix
+from analysis.arrays import Floats, Integers, Mask, Matrix, Submatrix
 from analysis.selection.prior import Prior
 
 
@@ -35,6 +35,8 @@ class Selector(SelectorMixin, BaseEstimator):
     description: ClassVar[str]
     #: Whether :meth:`_rank` honours ``prior`` itself. If not, its ranking is rearranged to do so.
     applies_prior: ClassVar[bool] = False
+    #: Whether ``X`` may be a :class:`~analysis.arrays.Submatrix`, which saves a copy of the data.
+    reads_in_blocks: ClassVar[bool] = False
 
     def __init__(self, k: int = 10, prior: Prior | None = None) -> None:
         self.k = k
@@ -75,7 +77,10 @@ class Selector(SelectorMixin, BaseEstimator):
     def _checked(
         self, X: Any, y: Any, groups: Integers | None
     ) -> tuple[Matrix, Integers, Integers]:
-        X, y = validate_data(self, X, y, dtype=[np.float32, np.float64], ensure_min_samples=2)
+        if isinstance(X, Submatrix):
+            self.n_features_in_ = X.shape[1]
+        else:
+            X, y = validate_data(self, X, y, dtype=[np.float32, np.float64], ensure_min_samples=2)
         codes = np.unique(y, return_inverse=True)[1]
         return X, codes, np.arange(len(X)) if groups is None else np.asarray(groups)
 

@@ -1,11 +1,13 @@
 """Exact lazy greedy cover of pairs of samples."""
 
 import numpy as np
+from scipy import sparse
 
-from analysis.arrays import BLOCK_CELLS, Floats, Integers
+from analysis.arrays import BLOCK_CELLS, Floats, Integers, Mask, blocks
 from analysis.selection.peep import Weights
 
 _FIRST_BATCH = 64
+_FEW_GROUPS = 32
 #: A round ends when no gene adds this much of one pair.
 _LEAST_GAIN = 0.5
 
@@ -29,7 +31,7 @@ class ExactCover:
     def restart(self) -> None:
         """Uncover every pair."""
         self._group: Integers = np.zeros(self._count, np.intp)
-        self._open: Floats = np.ones((1, 1))
+        self._open: Floats = np.ones((1, 1), np.float32)
         self._bound = self._profile.most_pairs()[self._by_mass]
 
     def add(self, column: int) -> float:
@@ -40,9 +42,12 @@ class ExactCover:
         _, first, group = np.unique(
             self._group * self._count + levels, return_index=True, return_inverse=True
         )
-        parent, level = self._group[first], entries[first].astype(np.float64)
-        self._open = self._open[np.ix_(parent, parent)] * (1 - np.outer(level, level))
-        self._group = group
+        parent, level = self._group[first], entries[first].astype(np.float32)
+        still_open = np.empty((len(parent),) * 2, np.float32)
+        for run in blocks(len(parent), len(parent)):
+            still_open[run] = self._open[parent[run]].take(parent, axis=1)
+            still_open[run] *= 1 - np.outer(level[run], level)
+        self._open, self._group = still_open, group
         return float(before - self._degrees().sum()) / 2 / self._pairs
 
     def best(self, weights: Floats) -> int | None:
@@ -70,13 +75,17 @@ class ExactCover:
 
         Genes are tried by falling mass in growing batches, passing over any that cannot win.
         """
+        groups, starts = np.unique(self._group[active], return_index=True)
+        is_all = len(groups) == len(self._open)
+        between = self._open if is_all else self._open[np.ix_(groups, groups)]
         hope = self._bound * weights
         queue = np.flatnonzero(hope >= _LEAST_GAIN)
         leaders, top, size = queue[:0], _LEAST_GAIN, _FIRST_BATCH
         while len(queue):
             batch, queue = queue[:size], queue[size:]
             nearby = batch[np.argsort(self._by_mass[batch])]
-            self._bound[nearby] = self._gains(self._by_mass[nearby], active)
+            entries = self._profile.entries(active, self._by_mass[nearby])
+            self._bound[nearby] = _gains(entries, starts, between)
             tried = np.concatenate([leaders, batch])
             gains = self._bound[tried] * weights[tried]
             top = max(top, gains.max())
@@ -92,20 +101,28 @@ class ExactCover:
 
     def _degrees(self) -> Floats:
         """Return how many open pairs each sample is in."""
-        sizes = np.bincount(self._group)
-        return (self._open @ sizes - self._open.diagonal())[self._group]
+        sizes = np.bincount(self._group).astype(np.float32)
+        return (self._open @ sizes - self._open.diagonal())[self._group].astype(np.float64)
 
-    def _gains(self, columns: Integers, active: Integers) -> Floats:
-        """Return the gains of some genes; ``active`` holds the samples in order of group."""
-        entries = self._profile.entries(active, columns)
-        groups, starts = np.unique(self._group[active], return_index=True)
-        between = self._open[np.ix_(groups, groups)]
-        if entries.dtype == bool:
-            parts = np.split(entries.view(np.uint8), starts[1:])
-            sums = squares = np.array([p.sum(axis=0, dtype=np.uint16) for p in parts], np.float64)
-        else:
-            between = between.astype(entries.dtype)
-            sums, squares = entries, np.square(entries)
-            if len(groups) < len(active):
-                sums, squares = (np.add.reduceat(each, starts) for each in (sums, squares))
-        return (np.einsum("ij,ij->j", between @ sums, sums) - between.diagonal() @ squares) / 2
+
+def _gains(entries: np.ndarray, starts: Integers, between: Floats) -> Floats:
+    """Return each gene's gain, from samples in order of group and what is open between groups."""
+    if entries.dtype == bool:
+        # Counts of samples are exact in single precision; only counts of pairs need double.
+        sums = _group_counts(entries, starts)
+        partners = between @ sums - between.diagonal()[:, None]
+        return np.einsum("ij,ij->j", partners, sums, dtype=np.float64) / 2
+    sums, squares = entries, np.square(entries)
+    if len(starts) < len(entries):
+        sums, squares = (np.add.reduceat(each, starts) for each in (sums, squares))
+    return (np.einsum("ij,ij->j", between @ sums, sums) - between.diagonal() @ squares) / 2
+
+
+def _group_counts(entries: Mask, starts: Integers) -> Floats:
+    """Return groups × genes: how many of each run of rows are true."""
+    if len(starts) <= _FEW_GROUPS:
+        parts = np.split(entries.view(np.uint8), starts[1:])
+        return np.array([part.sum(axis=0, dtype=np.uint16) for part in parts], np.float32)
+    rows = len(entries)
+    members = sparse.csr_array((np.ones(rows, np.float32), np.arange(rows), np.r_[starts, rows]))
+    return members @ entries.astype(np.float32)

@@ -78,6 +78,7 @@ class DtaSelector(Selector):
         "cases in which a gene is perturbed in both (Rana et al. 2021)." + _RULES
     )
     applies_prior: ClassVar[bool] = True
+    reads_in_blocks: ClassVar[bool] = True
 
     def __init__(
         self,
@@ -149,6 +150,7 @@ class SoftDtaSelector(DtaSelector):
         "the {reference} became a weight that is one half at the nominal threshold of {threshold}, "
         "and a gene covered a pair of cases by the product of their weights." + _RULES
     )
+    reads_in_blocks: ClassVar[bool] = False
 
     def _rounds(self, X: Matrix, cases: Integers, reference: Reference, k: int) -> _Rounds:
         drawn = np.random.default_rng(self.seed).permutation(cases)[:SOFT_CASES]

@@ -1,11 +1,12 @@
 """Selection on some of a study's samples, with nothing learnt from the others."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 from sklearn import config_context
 
-from analysis.arrays import Integers, Matrix, blocks
+from analysis.arrays import Integers, Matrix, Submatrix, blocks, gather
 from analysis.errors import InputError
 from analysis.memo import remembered
 from analysis.moments import filled
@@ -43,15 +44,18 @@ class Training:
     def _usable(self) -> Integers:
         values = self.study.values
         lowest, highest = values[self.rows[0]].copy(), values[self.rows[0]].copy()
-        measured = np.full(values.shape[1], len(self.rows))
+        measured, constant = np.full(values.shape[1], len(self.rows)), np.arange(values.shape[1])
         for block in blocks(len(self.rows), values.shape[1]):
             checkpoint()
-            part = values[self.rows[block]]
-            np.fmin(lowest, np.fmin.reduce(part), out=lowest)
-            np.fmax(highest, np.fmax.reduce(part), out=highest)
+            part = gather(values, self.rows[block], constant)
+            lowest = np.fmin(lowest, np.fmin.reduce(part))
+            highest = np.fmax(highest, np.fmax.reduce(part))
+            still = ~(highest > lowest)
+            constant, lowest, highest = constant[still], lowest[still], highest[still]
             if self.study.has_missing:
-                measured -= np.isnan(part).sum(axis=0)
-        usable = (highest > lowest) & (2 * measured >= len(self.rows))
+                measured -= np.isnan(values[self.rows[block]]).sum(axis=0)
+        usable = 2 * measured >= len(self.rows)
+        usable[constant] = False
         usable[list(self.knowledge.prior.required)] = True
         columns = self.knowledge.eligible[usable[self.knowledge.eligible]]
         if not len(columns):
@@ -68,8 +72,10 @@ class Training:
 
         def choose(sizes: Sequence[int], labels: Integers) -> list[Integers]:
             selector = self.selector(settings)
+            # Repeats on other labels read the rows again and again, which repays a copy.
+            X = self.data_for(selector) if labels is self.study.labels else self.matrix
             with config_context(assume_finite=True):
-                found = selector.panels(self.matrix, labels[self.rows], self.patients, sizes)
+                found = selector.panels(X, labels[self.rows], self.patients, sizes)
             return [self.columns[panel] for panel in found]
 
         if labels is not None:
@@ -89,6 +95,14 @@ class Training:
             has_control=self.study.has_control,
             **vars(settings),
         )
+
+    def data_for(self, selector: Selector) -> Matrix:
+        """Return :attr:`matrix`, or a stand-in that copies nothing if the selector can read one."""
+        values = self.study.values
+        is_most = 2 * len(self.columns) > values.shape[1]
+        if selector.reads_in_blocks and is_most and not self.study.has_missing:
+            return cast(Matrix, Submatrix(values, self.rows, self.columns))
+        return self.matrix
 
     @property
     def patients(self) -> Integers:
