@@ -20,8 +20,9 @@ from analysis.outcome import (
     class_names,
     find_name,
     grouping_columns,
+    outcome_labels,
 )
-from analysis.sample_filters import patient_ids
+from analysis.sample_filters import filter_samples, patient_ids
 from analysis.study_choices import (
     candidate_genes,
     reference_columns,
@@ -165,12 +166,17 @@ class Study:
         )
 
     def as_read(self) -> Dataset:
-        """Return the samples in use and the candidate genes, in the file's order and values."""
-        data, rows, columns = (
-            self.dataset,
-            np.sort(self.rows),
-            np.sort(self.columns[self.candidates]),
-        )
+        """Return the samples in use and the candidate genes, in the file's order and values.
+
+        Samples whose class is typed as a word such as NA stay, although no analysis uses them.
+        """
+        data, settings = self.dataset, self.settings
+        rows, columns = np.sort(self.rows), np.sort(self.columns[self.candidates])
+        if settings.outcome:
+            typed = data.samples[settings.outcome]
+            wanted = filter_samples(data.samples, settings.where, settings.exclude, [])
+            unknown = wanted & (typed != outcome_labels(typed, settings.control))
+            rows = np.union1d(rows, np.flatnonzero(unknown))
         if (len(rows), len(columns)) == data.values.shape:
             return data
         values, totals = gather(data.values, rows, columns), library_sizes(data)[rows]

@@ -144,3 +144,10 @@ def test_an_unknown_outcome_is_no_class(group, control, classes):
 def test_a_lone_class_is_named_as_the_reason_for_a_missing_control():
     with pytest.raises(InputError, match=r"only one class, 'tumour'.*'normal'"):
         make_study(counts(group=["tumour"] * 8), StudySettings(outcome="group", control="normal"))
+
+
+def test_a_class_typed_as_na_stays_in_the_data_as_read():
+    groups = ["normal", "tumour", "NA", "", "None", "tumour", "normal", "NA"]
+    study = make_study(counts(group=groups))
+    assert study.classes == ("normal", "None", "tumour")
+    assert study.as_read().samples["group"].tolist() == [group for group in groups if group]
