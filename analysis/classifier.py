@@ -46,7 +46,9 @@ def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> Linea
 
     share = balancing_weights(labels)
     measured = ~np.isnan(values)
-    x = np.where(measured, values, 0).astype(np.float64 if values.shape[1] < 5_000 else np.float32)
+    x: Matrix = np.where(measured, values, 0).astype(
+        np.float64 if values.shape[1] < 5_000 else np.float32
+    )
     weight = share.astype(x.dtype)
     centre = weight @ x / np.maximum(np.einsum("i,ij->j", weight, measured), 1e-12)
     x -= centre

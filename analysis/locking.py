@@ -124,7 +124,7 @@ def _limits(
     is_assay: bool,
 ) -> Limits:
     # An assay's landmarks were picked for being steady, so its panel shows what is typical.
-    typical = [np.mean(gene.deviations) for gene in genes]
+    typical = [float(np.mean(gene.deviations)) for gene in genes]
     if landmarks and not is_assay:
         typical = [landmark.deviation for landmark in landmarks]
     allowance = _ALLOWANCE * float(np.median(typical)) or 1.0

@@ -59,7 +59,7 @@ def resolve(study: Study, settings: PriorSettings) -> Knowledge:
         if names and (absent := match_genes(names, genes) < 0).any():
             unmatched = listed(np.array(names)[absent])
             notes.append(f"Of the genes that {role}, {unmatched} named no single gene of the data.")
-    favoured = np.flatnonzero(named_genes(settings.favour, genes)) if settings.favour else []
+    favoured = np.flatnonzero(named_genes(settings.favour, genes))
     prior = Prior(tuple(required), frozenset(map(int, favoured)), _families(study, settings))
     return Knowledge(np.flatnonzero(eligible), prior, tuple(notes))
 

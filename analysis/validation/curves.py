@@ -29,7 +29,7 @@ def _counts(scores: Floats, positive: Mask) -> tuple[Floats, Integers, Integers]
     """Return each distinct score, from the top, with the true and false calls down to it."""
     order = np.argsort(-scores, kind="stable")
     last = np.flatnonzero(np.diff(scores[order], append=-np.inf))
-    true = np.cumsum(positive[order])[last]
+    true = np.cumsum(positive[order], dtype=np.intp)[last]
     return scores[order][last], true, last + 1 - true
 
 

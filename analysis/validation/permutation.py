@@ -33,8 +33,8 @@ def shuffled_labels(
     for (stratum, _), rows in rows_of.items():
         alike[stratum, len(rows)].append(rows)
     result = labels.copy()
-    for rows in map(np.array, alike.values()):
-        result[rows] = random.permuted(random.permutation(labels[rows]), axis=1)
+    for table in map(np.array, alike.values()):
+        result[table] = random.permuted(random.permutation(labels[table]), axis=1)
     return result
 
 

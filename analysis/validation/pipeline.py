@@ -18,6 +18,7 @@ from analysis.validation.settings import ValidationSettings
 from analysis.validation.splits import Split
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 #: Each running fold holds a copy of its training rows, so above this only two run at once.
 _LARGE_BYTES = 100e6
@@ -81,7 +82,7 @@ class Pipeline:
         return assay.values(self.study, rows, columns)
 
 
-def for_splits(study: Study, work: Callable[[T], list], splits: Sequence[T], label: str) -> list:
+def for_splits(study: Study, work: Callable[[T], R], splits: Sequence[T], label: str) -> list[R]:
     """Run ``work`` for each split, as many at once as the cores and the memory allow."""
     threads = min(2, thread_count()) if study.values.nbytes > _LARGE_BYTES else None
     return thread_map(work, splits, label, threads)
