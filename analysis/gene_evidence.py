@@ -52,7 +52,7 @@ class GeneValues:
 
 def gene_values(study: Study, columns: Integers) -> GeneValues:
     """Gather and cluster some of a study's genes."""
-    z = standardised(filled(study, np.arange(len(study.rows)), columns))
+    z = standardised(filled(study, np.arange(len(study.rows)), columns)).astype(np.float32)
     names = study.gene_table(columns)
     return GeneValues(
         genes=tuple(names["gene"]),
@@ -103,7 +103,7 @@ def mean_correlation(values: Matrix) -> float:
     genes = values.shape[1]
     if genes < 2:
         return float("nan")
-    z = standardised(values.astype(np.float64))
+    z = standardised(values)
     return float(np.abs(np.triu(z.T @ z, 1)).sum() / len(z) / (genes * (genes - 1) / 2))
 
 

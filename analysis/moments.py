@@ -43,7 +43,9 @@ def filled(study: Study, rows: Integers, columns: Integers) -> Matrix:
     return matrix
 
 
-def standardised(matrix: Matrix) -> Matrix:
-    """Return z-scores of each column. A constant column becomes zeros."""
-    deviation = matrix.std(axis=0)
-    return (matrix - matrix.mean(axis=0)) / np.where(deviation > 0, deviation, 1)
+def standardised(matrix: Matrix, ddof: int = 0) -> Floats:
+    """Return z-scores of each column, in float64. A constant column becomes zeros."""
+    centred = matrix - matrix.mean(axis=0, dtype=np.float64)
+    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (len(matrix) - ddof))
+    centred /= np.where(spread > 0, spread, 1)
+    return centred

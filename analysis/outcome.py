@@ -17,10 +17,12 @@ _OUTCOME_NAMES = (
     *("outcome", "group", "class", "label", "condition", "diagnosis", "phenotype", "disease"),
     *("disease state", "sample type", "tissue type", "status", "type", "tissue", "cohort"),
 )
-_CONTROL = re.compile(
-    r"\b(normals?|controls?|ctr?l|healthy|benign|adjacent|untreated|wild ?type|wt"
-    r"|(non|no|not) ?(tumou?r|cancer|malignant|diseased?)(al|ous)?)\b"
+#: The ways of naming healthy tissue. "Normal-like" is a subtype of breast cancer.
+HEALTHY = (
+    r"\b(normals?(?! ?like)|controls?|ctr?l|healthy|benign|adjacent"
+    r"|(non|no|not) ?(tumou?r|cancer|malignant|diseased?)\w*)\b"
 )
+_CONTROL = re.compile(HEALTHY + r"|\b(untreated|wild ?type|wt)\b")
 #: Classes that come as a pair, the control first.
 _PAIRS = (
     *(("0", "1"), ("false", "true"), ("no", "yes"), ("n", "t")),
@@ -97,8 +99,7 @@ def guess_control(classes: list[str]) -> str | None:
         is_opposite = (control, case) in _PAIRS or negates or case in ("case", "cases")
         if is_opposite and not _CONTROL.search(case):
             return names[control]
-    # "Normal-like" is a subtype of breast cancer.
-    found = [name for key, name in names.items() if _CONTROL.search(key) and "like" not in key]
+    found = [name for key, name in names.items() if _CONTROL.search(key)]
     return found[0] if len(found) == 1 else None
 
 

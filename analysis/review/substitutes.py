@@ -41,7 +41,8 @@ def _correlations(study: Study, columns: Integers) -> Floats:
     means, deviations, counts = remembered(
         study, "moments", lambda: column_moments(study.values, rows)
     )
-    z, centre = standardised(filled(study, rows, columns)), means.astype(np.float32)
+    z = standardised(filled(study, rows, columns)).astype(np.float32)
+    centre = means.astype(np.float32)
     products = np.zeros((len(columns), len(means)))
     with one_blas_thread:
         for block in blocks(*study.values.shape):

@@ -70,7 +70,7 @@ class Features:
         if scores is None:
             scores = principal_coordinates(on_all**2, selection.size_for(self.values.shape[1]))
             self._components.setdefault(selection, scores)
-        return distances(scores, standardised=False)
+        return distances(scores, on_z_scores=False)
 
     def picks(self, selection: Selection) -> bool:
         """Tell whether a selection leaves some features out of this layer."""

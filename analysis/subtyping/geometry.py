@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from analysis.arrays import Floats, Matrix, blocks
+from analysis.moments import standardised
 from analysis.progress import checkpoint, silently, steps
 from analysis.threads import one_blas_thread, thread_map
 
@@ -13,15 +14,7 @@ from analysis.threads import one_blas_thread, thread_map
 DENSE_PATIENTS = 300
 
 
-def standardise(values: Matrix) -> Floats:
-    """Return z-scores by column, in float64. A constant column becomes zeros."""
-    centred = values - values.mean(axis=0, dtype=np.float64)
-    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (len(values) - 1))
-    centred /= np.where(spread > 0, spread, 1)
-    return centred
-
-
-def distances(values: Matrix, standardised: bool = True) -> Floats:
+def distances(values: Matrix, on_z_scores: bool = True) -> Floats:
     """Return the Euclidean distances between rows, by default on standardised columns."""
     count = len(values)
     products = np.zeros((count, count))
@@ -36,7 +29,7 @@ def distances(values: Matrix, standardised: bool = True) -> Floats:
         products[rows.start :, rows] = products[rows, rows.start :].T
 
     for columns in steps(blocks(values.shape[1], count, 1 << 22)):
-        features = standardise(values[:, columns]) if standardised else values[:, columns]
+        features = standardised(values[:, columns], ddof=1) if on_z_scores else values[:, columns]
         with silently():
             thread_map(partial(add, features), strips)
     norms = products.diagonal().copy()

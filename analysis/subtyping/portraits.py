@@ -4,12 +4,12 @@ import numpy as np
 from snf.metrics import nmi
 
 from analysis.arrays import Floats, Integers, Matrix
-from analysis.moments import column_moments
+from analysis.moments import column_moments, standardised
 from analysis.selection.base import best_first
 from analysis.subtyping.clustering import partitions
 from analysis.subtyping.features import Selection
 from analysis.subtyping.fusion import fuse
-from analysis.subtyping.geometry import principal_coordinates, standardise
+from analysis.subtyping.geometry import principal_coordinates
 from analysis.subtyping.layers import Layer
 from analysis.subtyping.matching import Matched
 from analysis.subtyping.result import LayerResult, picture_starts
@@ -59,7 +59,7 @@ def describe_layer(
             drop=True
         ),
         shown=layer.genes.iloc[shown].reset_index(drop=True),
-        z_scores=standardise(features.values[:, shown]).T.astype(np.float32),
+        z_scores=standardised(features.values[:, shown], ddof=1).T.astype(np.float32),
         notes=layer.notes,
     )
 

@@ -7,15 +7,13 @@ import pandas as pd
 
 from analysis import sample_filters
 from analysis.errors import InputError
-from analysis.outcome import class_names, find_column, find_name, grouping_columns
+from analysis.outcome import HEALTHY, class_names, find_column, find_name, grouping_columns
 from analysis.sample_ids import barcode_group, barcode_patient, barcode_sample_type, patient_key
 
 NORMAL, NOT_PRIMARY, REPEAT = "normal", "not a primary tumour", "a further sample of the patient"
 
 _PRIMARY_CODES = ("", "01", "03", "09")
-_NORMAL = re.compile(
-    r"^n$|\b(normals?(?! like)|healthy|adjacent|benign|controls?|ctrl|non ?(tumou?r|cancer)\w*)\b"
-)
+_NORMAL = re.compile(f"^n$|{HEALTHY}")
 _TUMOUR = re.compile(r"^t$|tumou?r|cancer|malignan|carcinoma|\bcases?\b")
 _LATER = re.compile(r"(?<!non )\b(metasta|recurren|relapse)")
 _TISSUE_COLUMN = re.compile(r"group|condition|diagnosis|disease state|(sample|tissue)( ?type)?")
