@@ -9,6 +9,7 @@ from analysis.arrays import Floats, Integers
 from analysis.classifier import calls, fit_slope, probabilities, score_columns, threshold_for
 from analysis.confounding import associations
 from analysis.errors import InputError
+from analysis.gene_list import find_listed
 from analysis.gene_names import match_genes
 from analysis.locking import lock
 from analysis.panel import Panel, describe, follows_published_recipe, select
@@ -68,22 +69,19 @@ def _listed_panel(study: Study, settings: ValidationSettings) -> Panel:
             f"The gene list has {len(settings.panel):,} names, and a panel can hold "
             f"{MAX_PANEL_GENES:,}. To choose among them, give the list as candidates."
         )
-    found = match_genes(settings.panel, study.genes)
-    unknown = np.array(settings.panel)[found < 0]
-    if len(unknown) == len(found):
+    rows, notes = find_listed(settings.panel, study.genes)
+    if not len(rows):
         raise InputError(
-            f"No name in the gene list ({listed(unknown)}) fits a single gene of the data "
+            f"No name in the gene list ({listed(settings.panel)}) fits a gene of the data "
             f"({listed(study.genes['symbol'], 3)}). Check the names, or add a gene table."
         )
-    columns = pd.unique(found[found >= 0])
+    # Single matches keep the order of the list, and the probes of any other name follow.
+    single = match_genes(settings.panel, study.genes)
+    columns = pd.unique(np.concatenate([single[single >= 0], rows]))
     panel = describe(
         study, columns, SelectionSettings.like(settings), "The genes were a fixed list."
     )
-    note = (
-        f"{counted(len(unknown), 'name')} in the list fit no single gene of the data and could not "
-        f"be used: {listed(unknown, 50)}."
-    )
-    return replace(panel, notes=(note,) * bool(len(unknown)))
+    return replace(panel, notes=tuple(notes))
 
 
 def _cross_validate(

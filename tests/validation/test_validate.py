@@ -196,3 +196,10 @@ def test_the_genes_of_abdelwahab_2022(cohort):
     assert "CAVIN2" in result.panel.genes["symbol"].tolist()
     assert value(result, "auc") >= 0.99
     assert any("LOC105376453" in note for note in result.notes)
+
+
+def test_a_listed_gene_brings_all_its_probes():
+    data = planted_dataset()
+    data.genes.loc[["G00001", "G00002"], "symbol"] = "AGER"
+    result = run(data, panel=("G00004", "AGER"))
+    assert result.panel.genes["gene"].tolist() == ["G00004", "G00001", "G00002"]
