@@ -46,10 +46,13 @@ def annotate(
         by_id.append(row if row >= 0 else known.by_entrez(entrez[at]))
     checkpoint()
     # G1, G2 and so on are mere labels, though some of them are aliases too.
-    are_labels = all(map(_LABEL.fullmatch, names)) and (
-        len(names) > 3 or any(int(name[1:]) <= 1 for name in names)
-    )
-    rows = by_id if are_labels else [_reconcile(*pair) for pair in zip(by_id, names, strict=True)]
+    labels = set(filter(_LABEL.fullmatch, names))
+    is_series = len(labels) > 3 or any(int(name[1:]) <= 1 for name in labels)
+    labels = labels if is_series and 2 * len(labels) > len(names) else set()
+    rows = [
+        row if name in labels else _reconcile(row, name)
+        for row, name in zip(by_id, names, strict=True)
+    ]
     # A second Ensembl id under a gene's name, such as its Y copy, is not that gene.
     taken = {row for row, id_row in zip(rows, by_id, strict=True) if row == id_row}
     rows = [

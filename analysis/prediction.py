@@ -14,7 +14,7 @@ from analysis.model import Model, id_table
 from analysis.outcome import class_names, find_column, find_name, guess_control, known
 from analysis.results import Result
 from analysis.sample_filters import filter_samples, patient_ids
-from analysis.scoring import read_panel
+from analysis.scoring import as_measured, read_panel
 from analysis.settings import Settings, setting, setting_of
 from analysis.study_settings import StudySettings
 from analysis.validation.metrics import Performance, performance
@@ -164,10 +164,11 @@ def predict(
     """Call each sample, or say why not. With known classes, also measure the calls."""
     if model is None or new_samples is None:
         raise InputError("Scoring needs a model (--model) and an expression file (--expression).")
-    notes = list(new_samples.notes)
+    measured = as_measured(model, new_samples)
+    notes = list(measured.notes)
     rows = np.flatnonzero(filter_samples(new_samples.samples, settings.where, (), notes))
     samples = new_samples.samples.iloc[rows]
-    values, reasons = read_panel(model, new_samples, settings.scale, rows)
+    values, reasons = read_panel(model, measured, settings.scale, rows)
     usable = reasons == ""
     scores = np.where(usable[:, None], model.rule.scores(values), np.nan)
     chances, called = probabilities(scores, model.slope), calls(scores, model.threshold)

@@ -6,6 +6,7 @@ from analysis.dataset import Dataset
 from analysis.errors import InputError
 from analysis.gene_names import match_gene_rows
 from analysis.model import Gene, Model, id_table
+from analysis.scoring import as_measured
 from analysis.study import Study
 from analysis.validation.settings import ValidationSettings
 from analysis.validation.validate import validate
@@ -14,7 +15,7 @@ from analysis.validation.validate import validate
 def absent_genes(model: Model, dataset: Dataset) -> tuple[Gene, ...]:
     """Return the panel and reference genes of a model that a dataset lacks."""
     needed = (*model.genes, *model.reference_genes)
-    columns = match_gene_rows(id_table(needed), dataset.genes)
+    columns = match_gene_rows(id_table(needed), as_measured(model, dataset).genes)
     return tuple(gene for gene, column in zip(needed, columns, strict=True) if column < 0)
 
 

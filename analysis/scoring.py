@@ -6,6 +6,7 @@ from analysis.arrays import Integers, Matrix
 from analysis.dataset import Dataset
 from analysis.errors import InputError
 from analysis.gene_names import match_gene_rows
+from analysis.io.probes import comparable_with
 from analysis.model import Gene, Model, id_table
 from analysis.normalisation import normalise
 from analysis.progress import steps
@@ -31,6 +32,12 @@ class MissingGenes(InputError):
             "each of them once, or build a model with this file as its candidates (--candidates)."
         )
         self.genes = tuple(gene.gene for gene in genes)
+
+
+def as_measured(model: Model, dataset: Dataset) -> Dataset:
+    """Return the data with their probes as genes, unless the model is of the same probes."""
+    wanted = id_table((*model.genes, *model.reference_genes, *model.landmarks))
+    return comparable_with(wanted, dataset)
 
 
 def read_panel(

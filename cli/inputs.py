@@ -40,8 +40,9 @@ def add_inputs(parser: argparse.ArgumentParser, needs: Collection[str]) -> None:
     group.add_argument(
         "--genes",
         type=Path,
+        action="append",
         metavar="PATH",
-        help="A gene or platform table for the expression file or first layer.",
+        help="A gene or platform table for the expression file or first layer. May be repeated.",
     )
     group.add_argument("--sheet", metavar="NAME", help="The workbook sheet that holds the matrix.")
     group.add_argument(
@@ -86,7 +87,7 @@ def _expression(arguments: argparse.Namespace, keep_all: bool = False) -> Datase
 
 
 def _read(
-    paths: list[Path], arguments: argparse.Namespace, keep_all: bool, genes: Path | None
+    paths: list[Path], arguments: argparse.Namespace, keep_all: bool, genes: list[Path] | None
 ) -> Dataset:
     """Read a matrix. ``keep_all`` keeps the samples that the sample tables do not name."""
     return read_dataset(

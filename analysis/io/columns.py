@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from itertools import takewhile
 
+import numpy as np
+
 from analysis.gene_registry import registry
 from analysis.io.headers import Header, is_row_numbers
-from analysis.io.numbers import is_missing, is_number
+from analysis.io.numbers import is_missing, is_number, read_number
 from analysis.io.vocabulary import (
     describes_genes,
     is_clinical,
@@ -88,13 +90,16 @@ def _holds_ids(data: Header, at: int, is_numbered: bool) -> bool:
 
 
 def has_classes(data: Header) -> bool:
-    """Tell whether a column at either edge sorts the rows into a few named classes."""
+    """Tell whether a column at either edge sorts the rows into a few classes, named or coded."""
     width = len(data.names)
+    edges = {*range(min(width, 3)), width - 1}
+    coded = [at for at in edges if _is_coded(data.column(at))]
+    shapes = Counter(map(_shape, data.names[:100] + data.names[100:][-100:]))
     return any(
-        _is_words(data, at)
+        (_is_words(data, at) or (coded == [at] and shapes[_shape(data.names[at])] == 1))
         and not (describes_genes(data.names[at]) or names_ids(data.names[at]))
         and 1 < len(set(data.column(at))) <= min(_MOST_CLASSES, len(data.rows) - 1)
-        for at in {*range(min(width, 3)), width - 1}
+        for at in edges
     )
 
 
@@ -165,10 +170,12 @@ def sample_annotations(data: Header, columns: list[int]) -> set[int]:
         inner = [at for at in rest[:20] if at not in coded]
         is_alone = bool(inner) and not any(_is_coded(data.column(at)) for at in inner)
         return found | {at for at in coded if is_alone and not is_feature(names[at])}
-    has_capitals = share(rest_names, str.isupper) > 0.5
+    has_capitals = share(rest_names, lambda name: name[:2].isalpha() and name.isupper()) > 0.5
+    features = [at for at in rest[:100] + rest[100:][-100:] if is_feature(names[at])]
+    usual = [cell for at in features[:: len(features) // 20 + 1] for cell in data.column(at)]
     for edge in (rest, rest[::-1]):
         for at in takewhile(lambda at: not is_feature(names[at]), edge):
-            if _is_odd_one_out(names[at], data.column(at), has_capitals):
+            if _is_odd_one_out(names[at], data.column(at), has_capitals, usual):
                 found.add(at)
     return found
 
@@ -177,12 +184,28 @@ def _names_annotation(name: str) -> bool:
     return is_clinical(name) or names_ids(name) or is_summary(name)
 
 
-def _is_odd_one_out(name: str, cells: list[str], among_capitals: bool) -> bool:
-    """Judge a column that stands before or after the genes and is not known to be one."""
+def _is_odd_one_out(name: str, cells: list[str], among_capitals: bool, usual: list[str]) -> bool:
+    """Judge a column that stands before or after the genes and is not known to be one.
+
+    A word stands out among symbols. Among made-up names, only its cells can tell it apart.
+    """
     is_alias = registry().by_name(name) >= 0
-    if re.search(r"[a-z]{3}", name.replace("orf", "")):
-        return among_capitals or not is_alias
+    is_word = bool(re.search(r"[a-z]{3}", name.replace("orf", "")))
+    if is_word and (among_capitals or not (is_alias or _is_like(cells, usual))):
+        return True
     return name.isalpha() and _is_coded(cells) and not (is_alias and len(set(cells)) == 1)
+
+
+def _is_like(cells: list[str], usual: list[str]) -> bool:
+    """Tell numbers that are as whole or as fractional as the usual ones, and about as large."""
+    ours, theirs = (
+        np.array([read_number(cell.replace(",", ".")) for cell in each], float)
+        for each in (cells, usual)
+    )
+    ours, theirs = ours[np.isfinite(ours)], theirs[np.isfinite(theirs)]
+    if not len(ours) or not len(theirs) or (ours % 1).any() != (theirs % 1).any():
+        return False
+    return bool(abs(np.median(ours) - np.median(theirs)) <= 2 * np.ptp(theirs))
 
 
 def _is_coded(cells: list[str]) -> bool:

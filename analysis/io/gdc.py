@@ -18,6 +18,7 @@ _TABLE_NAME = re.compile(
 _EVENTS = {"dead": "1", "deceased": "1", "1": "1", "alive": "0", "living": "0", "0": "0"}
 _OWN_SURVIVAL = {"time", "event", "ostime", "osmonths"}
 
+FILE_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 NAMED_BY_SHEET = "Named the samples by the GDC sample sheet."
 
 

@@ -194,11 +194,11 @@ def _no_shared_ids(table: SampleTable, samples: pd.Index) -> InputError:
     at = next((group[0] for group in key_columns(table.frame) if group), 0)
     keys = list(filter(None, table.frame.iloc[:, at]))
     is_ambiguous = (match_samples(keys, samples, shared=True) >= 0).any()
-    remedy = (
-        "Several rows fit each barcode: keep one row for each, or give longer barcodes."
-        if is_ambiguous and any(map(barcode_sample_type, keys))
-        else "Give the samples the same ids in both, or choose the table of this cohort."
-    )
+    remedy = "Give the samples the same ids in both, or choose the table of this cohort."
+    if is_ambiguous and any(map(barcode_sample_type, keys)):
+        remedy = "Several rows fit each barcode: keep one row for each, or give longer barcodes."
+    elif gdc.FILE_ID.match(samples[0]):
+        remedy = "Download the cart's sample sheet from the GDC, and add it as a sample table."
     return InputError(
         f"{table.label} and the expression data share no sample id. Its column "
         f"{table.frame.columns[at]!r} has {listed(keys, 3)}, and the expression data have "

@@ -18,6 +18,7 @@ def is_same_platform(first: pd.DataFrame, second: pd.DataFrame) -> bool:
 
     Arrays that number their probes share ids such as ``12``, but not the genes behind them.
     """
+    first = first[~first.index.duplicated()]
     shared = first.index.intersection(second.index)
     ours, theirs = (table["symbol"][shared].to_numpy() for table in (first, second))
     clash = (ours != theirs) & (ours != shared) & (theirs != shared)

@@ -50,7 +50,8 @@ def tidy(raw: RawMatrix, tables: Sequence[GeneTable], used: set[str]) -> Dataset
     ids, facts = [ids[at] for at in columns], facts.iloc[columns].reset_index(drop=True)
     is_array = raw.has_probes or share(ids, lambda gene: gene.endswith("_at")) > 0.5
     scale = infer_scale(values, is_array=is_array, measure=raw.measure)
-    notes.append(Note("inferred", f"The scale of {raw.label} is {scale}: {SCALES[scale]}."))
+    meaning = SCALES[scale] if SCALES[scale].startswith(scale) else f"{scale}: {SCALES[scale]}"
+    notes.append(Note("inferred", f"The scale of {raw.label} is {meaning}."))
     if len(set(ids)) < len(ids):
         _refuse_long_table(raw)
         values, first = _merge_repeats(values, ids, scale, notes)

@@ -16,7 +16,12 @@ def name_key(name: str) -> str:
 
 def _names(pattern: str) -> Callable[[str], bool]:
     compiled = re.compile(pattern, re.VERBOSE)
-    return lambda name: bool(compiled.fullmatch(name_key(name)))
+    # IDS is a gene.
+    return lambda name: bool(compiled.fullmatch(name_key(name))) and not _is_symbol(name)
+
+
+def _is_symbol(name: str) -> bool:
+    return name.isupper() and registry().by_symbol(name) >= 0
 
 
 #: Columns that name genes by their symbols, the most trusted first.

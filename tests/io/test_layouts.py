@@ -2,6 +2,7 @@ import tarfile
 
 import h5py
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -9,6 +10,7 @@ from analysis.gene_names import annotate
 from analysis.io.probes import comparable_with
 from analysis.io.reading import read_dataset
 from analysis.io.sorting import sort_files
+from cli.commands import run_command
 from tests.io.checks import by_gene, column, noted, refusal
 
 TP53, EGFR = "ENSG00000141510.18", "ENSG00000146648.20"
@@ -122,6 +124,11 @@ def test_a_gdc_cart_gives_samples_patients_and_survival(cart, tmp_path, packed):
         *[["C1", "300", "1", "II"]] * 2,
         *[["C2", "900", "0", "I"]] * 2,
     ]
+
+
+def test_a_cart_without_its_sample_sheet_asks_for_it(write, cart):
+    path = write("d832db0a-348f-4e28-953a-741192fe0826.tsv", star_file(1, 20))
+    assert "sample sheet" in refusal(read_dataset, path, cart / "clinical/clinical.tsv")
 
 
 def test_loose_files_of_a_cart_are_one_cohort(cart):
@@ -384,3 +391,24 @@ def test_other_sites_clinical_tables_give_survival(write, rows):
 )
 def test_the_heading_of_a_small_assay_tells_its_scale(write, heading, scale):
     assert read_dataset(write("m.csv", f"gene,{heading}\nTP53,3.5\nEGFR,12.25\n")).scale == scale
+
+
+def test_a_model_scores_an_array_by_the_means_of_its_probes(write, tmp_path):
+    values = np.random.default_rng(0).normal(8, 1, (3, 20)).round(2)
+    values[0, ::2] += 4
+    rows = dict(zip(["TP53", "MYC", "EGFR"], values, strict=True))
+    samples = [f"S{number}" for number in range(20)]
+    genes = [["gene", *samples], ["group", *["tumour", "normal"] * 10]]
+    genes = write("genes.tsv", genes + [[gene, *row] for gene, row in rows.items()])
+    probes = [[f"{gene}_{step}_at", *row + step] for gene, row in rows.items() for step in (-1, 1)]
+    array = write("array.tsv", [["ID_REF", *samples], *probes])
+    table = write("GPL.tsv", [["ID", "Symbol"], *([p[0], p[0].split("_")[0]] for p in probes)])
+
+    def run(*arguments):
+        assert run_command([*map(str, arguments), "--no-report", "--out", str(tmp_path)]) == 0
+        return pd.read_csv(tmp_path / "predictions.csv")["score"]
+
+    run("validate", "--expression", genes, "--method", "limma", "--size", 2)
+    scoring = "predict", "--model", tmp_path / "model.json", "--expression"
+    expected, found = run(*scoring, genes), run(*scoring, array, "--genes", table)
+    np.testing.assert_allclose(found, expected, atol=1e-4, equal_nan=False)

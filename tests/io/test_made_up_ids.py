@@ -15,9 +15,14 @@ TABLES = {
     "Entrez ids under GEO samples": ("GeneID,GSM1,GSM2\n7157,1,2\n", ["GSM1", "GSM2"], ["7157"]),
     "a column of classes": ("id,f0,f1,arm\na,1,2,x\nb,3,4,y\nc,5,6,x\n", list("abc"), ["f0", "f1"]),
     "class codes": (
-        "sample,arm,foo,bar\na,1,2.5,3\nb,0,4,5\nc,1,6,7\nd,0,8,9\n",
+        "id,arm,foo,bar\na,1,2.5,3\nb,0,4,5\nc,1,6,7\nd,0,8,9\n",
         list("abcd"),
         ["foo", "bar"],
+    ),
+    "odd names among made-up genes": (
+        "sample,dose,marker,gene1,gene2,gene3,sig1\na,5,6.5,5.1,7.2,6.3,8.4\nb,6,9.5,5.5,7,6,8\n",
+        ["a", "b"],
+        ["marker", "gene1", "gene2", "gene3", "sig1"],
     ),
     "a title as wide as the table": (
         "Lung, cohort 2, March\n,S1,S2\nG1,1,2\n",
@@ -29,6 +34,7 @@ TABLES = {
         ["S1", "S2"],
         ["G1", "G2", "G3"],
     ),
+    "the gene IDS": ("sample,IDS,MYC\na,1,2\nb,3,4\n", ["a", "b"], ["IDS", "MYC"]),
     "DepMap": (",TP53 (7157),MYC (4609)\nACH-1,1,2\n", ["ACH-1"], ["TP53 (7157)", "MYC (4609)"]),
 }
 
@@ -45,7 +51,7 @@ def test_the_sample_table_outweighs_samples_that_are_named_like_genes(write):
     assert by_gene(dataset) == {"foo": [1, 2], "bar": [3, 40]}
 
 
-@pytest.mark.parametrize("ids", [["G1"], ["G1", "G2", "G3"], ["1", "2"]])
+@pytest.mark.parametrize("ids", [["G1"], ["G1", "G2", "G3"], ["G1", "G3", "MYC"], ["1", "2"]])
 def test_a_few_labels_are_not_taken_for_genes(write, ids):
     dataset = read_dataset(write("m.tsv", [["gene", "A", "B"], *([gene, 1, 2] for gene in ids)]))
     assert dataset.genes["symbol"].tolist() == ids
