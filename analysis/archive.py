@@ -68,7 +68,11 @@ def read_value(archive: zipfile.ZipFile, name: str, hint: Any) -> Any:
 
     def load_array(path: str, _: Any) -> np.ndarray:
         with archive.open(path) as stream:
-            return np.lib.format.read_array(_Cancellable(stream), allow_pickle=False)
+            array = np.lib.format.read_array(_Cancellable(stream), allow_pickle=False)
+            # A member's checksum is tested at its end, which a spoilt shape may stop short of.
+            if stream.read(1):
+                raise ValueError(f"{path} is longer than its header says.")
+            return array
 
     def load_table(path: str, _: Any) -> pd.DataFrame:
         return pq.ParquetFile(pa.BufferReader(archive.read(path))).read().to_pandas()

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -23,7 +24,7 @@ from analysis.project_format import FORMAT, MANIFEST, VERSION, joined, part_type
 _MOST_COMPRESSED_BYTES = 8_000_000
 _SIGNS_OF_DAMAGE = (
     *(BadZipFile, zlib.error, pa.ArrowException, EOFError, OSError, RuntimeError),
-    *(LookupError, ValueError, TypeError, AttributeError),
+    *(LookupError, ValueError, TypeError, AttributeError, SyntaxError, TokenError),
 )
 
 
@@ -66,11 +67,11 @@ def read_parts(path: Path) -> dict[str, Any]:
 class _Archive(ZipFile):
     """Gives the JSON of an earlier ``version`` in the present format."""
 
-    version = VERSION
+    version: int | None = None
 
     def read(self, name: Any, pwd: bytes | None = None) -> bytes:
         content = super().read(name, pwd)
-        if self.version == VERSION or not name.endswith(".json"):
+        if self.version is None or self.version == VERSION or not name.endswith(".json"):
             return content
         part = name.removesuffix(".json")
         return json.dumps(upgraded(part, self.version, json.loads(content))).encode()

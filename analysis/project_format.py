@@ -67,9 +67,9 @@ def split(project: Project) -> tuple[Manifest, dict[str, Any]]:
         parts |= {f"{folder}/{name}": value for name, value in getattr(project, folder).items()}
     manifest = Manifest(
         program_version=program_version(),
-        dataset=project.dataset and names[project.dataset],
+        dataset=names[project.dataset] if project.dataset else None,
         layers={layer: names[data] for layer, data in project.layers.items()},
-        new_samples=project.new_samples and names[project.new_samples],
+        new_samples=names[project.new_samples] if project.new_samples else None,
         parts=tuple(parts),
     )
     return manifest, parts

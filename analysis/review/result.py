@@ -197,7 +197,7 @@ def tally(panel: NamedPanel) -> str:
     """Return ``3 accepted, 6 open and 1 rejected``."""
     verdicts = [each.verdict for each in panel.decisions]
     kinds = [kind for kind in ("accepted", "open", "rejected") if kind in verdicts]
-    return listed(f"{verdicts.count(kind):,} {kind}" for kind in kinds)  # type: ignore[arg-type]
+    return listed(f"{verdicts.count(kind):,} {kind}" for kind in kinds)
 
 
 def started_from(worksheet: Worksheet, selection: Panel) -> Worksheet:

@@ -28,14 +28,14 @@ class Estimates(QWidget):
 
     def show_panel(self, panel: NamedPanel, review: Review | None) -> None:
         """Show a panel's figures, given a review of the present data."""
-        own = review and review.of_genes(panel)
+        own = review.of_genes(panel) if review else None
         self.titles[0].setText(f"Optimistic: the {counted(len(panel.members), 'gene')} listed")
         self.figures[0].setText(_in_words(own) if panel.members else "Every gene is rejected.")
         self.remarks[0].setText("Chosen on these samples. Validate them on an external cohort.")
         self.titles[1].setText(
             f"Honest: {method_of(panel)} choosing {panel.selection.size} in each fold"
         )
-        self.figures[1].setText(_in_words(review and review.of_procedure(panel)))
+        self.figures[1].setText(_in_words(review.of_procedure(panel) if review else None))
         automatic = review and review.is_automatic(panel)
         self.remarks[1].setText(
             "The panel is unedited, so this is the figure to report."

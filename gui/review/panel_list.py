@@ -29,7 +29,8 @@ class PanelList(QWidget):
     def __init__(self, reviewer: Reviewer) -> None:
         super().__init__()
         self.reviewer, self.session = reviewer, reviewer.session
-        self.panels = QComboBox(accessibleName="Named panel")
+        self.panels = QComboBox()
+        self.panels.setAccessibleName("Named panel")
         self.panels.setMinimumWidth(1)
         self.menu = QMenu(self)
         self._new = add_action(self.menu, "&New from the selection", self.start)
@@ -38,14 +39,14 @@ class PanelList(QWidget):
         add_action(self.menu, "De&lete", lambda: reviewer.edit(reviewer.worksheet.removed()))
         more = button("Panels…", lambda: None, "compact", "Add, rename or delete a named panel.")
         more.setMenu(self.menu)
-        self.genes = QListWidget(accessibleName="Genes under review")
+        self.genes = QListWidget()
+        self.genes.setAccessibleName("Genes under review")
         self.genes.setProperty("role", "pages")
         self.genes.setStyleSheet("QListWidget::item { padding: 2px 4px; }")
         self.genes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.offer_button = button("", self._take_offer, "primary")
-        self.adder = QLineEdit(
-            placeholderText="Add a gene by any name", accessibleName="Add a gene"
-        )
+        self.adder = QLineEdit(placeholderText="Add a gene by any name")
+        self.adder.setAccessibleName("Add a gene")
         keys = label("A accepts, R rejects, O leaves open, N notes", "small")
         head = row(self.panels, more, spacing=6)
         head.setStretch(0, 1)

@@ -22,7 +22,11 @@ class Reviewer(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
-        self._forget()
+        self.past: list[Worksheet] = []
+        self.future: list[Worksheet] = []
+        self._typing = ""
+        self._opinions: tuple[str, ...] = ()
+        self._wanted: tuple | None = None
         session.opened.connect(self._forget)
 
     @property
@@ -129,8 +133,4 @@ class Reviewer(QObject):
             self.show(source.pop())
 
     def _forget(self) -> None:
-        self.past: list[Worksheet] = []
-        self.future: list[Worksheet] = []
-        self._typing = ""
-        self._opinions: tuple[str, ...] = ()
-        self._wanted: tuple | None = None
+        self.past, self.future, self._typing, self._opinions, self._wanted = [], [], "", (), None

@@ -1,11 +1,11 @@
 """Review a panel gene by gene, and compare the named panels."""
 
 from functools import partial
-from typing import Any
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QVBoxLayout
 
 from analysis.errors import InputError
 from analysis.model import Model
@@ -36,7 +36,8 @@ class ReviewTab(Page):
 
     def __init__(self, session: Session, reviewer: Reviewer) -> None:
         super().__init__(session)
-        self.reviewer, self.card = reviewer, None
+        self.reviewer = reviewer
+        self.card: GeneCard | None = None
         self.list, self.estimates, self.view = PanelList(reviewer), Estimates(), ResultView(session)
         self.problem = Banner("error")
         self.start_button = button("Review the selected panel", self.list.start, "primary")
@@ -45,9 +46,10 @@ class ReviewTab(Page):
         )
         self.empty, self._stack = EmptyState(self.start_button), QStackedWidget()
         self._add_decision_bar()
-        work = row(self._side(), column(self.newer_button, self.estimates, self.view), spacing=14)
+        evidence = column(self.newer_button, self.estimates, self.view)
+        evidence.setStretch(2, 1)
+        work = row(self._side(), evidence, spacing=14)
         work.setStretch(1, 1)
-        work.itemAt(1).layout().setStretch(2, 1)
         self._stack.addWidget(self.empty)
         self._stack.addWidget(frame(work))
         self.setLayout(column(self.problem, self._stack))
@@ -58,15 +60,17 @@ class ReviewTab(Page):
         session.focus_changed.connect(self._refresh_if_seen)
         session.theme_changed.connect(self._refresh_if_seen)
 
-    def _side(self) -> Any:
+    def _side(self) -> QFrame:
         reviewer = self.reviewer
         self.undo_button = button("Undo", reviewer.undo, "compact", "Ctrl+Z")
         self.redo_button = button("Redo", reviewer.redo, "compact", "Ctrl+Y")
-        export = button("Export…", self._export, "compact", "Save all decisions and notes.")
+        self.export_button = button(
+            "Export…", self._export, "compact", "Save all decisions and notes."
+        )
         self.lock_button = button("Lock model…", self._lock, "compact", "Save a model.json.")
         tip = "Score another cohort with this panel. With known classes, that validates it."
         self.score_button = button("Try a cohort", self._score, "compact", tip)
-        edits = row(self.undo_button, self.redo_button, export, spacing=6)
+        edits = row(self.undo_button, self.redo_button, self.export_button, spacing=6)
         uses = row(self.lock_button, self.score_button, spacing=6)
         side = frame(column(self.list, edits, uses, spacing=6, margin=10), "card")
         side.setFixedWidth(268)
@@ -77,13 +81,14 @@ class ReviewTab(Page):
             verdict: button(text, partial(self.decide, verdict), tip=f"Key {key}")
             for verdict, (text, key) in _VERDICTS.items()
         }
-        self.note = QLineEdit(placeholderText="Note on this gene", accessibleName="Note")
+        self.note = QLineEdit(placeholderText="Note on this gene")
+        self.note.setAccessibleName("Note")
         self.note.textEdited.connect(self._keep_note)
         self.note.returnPressed.connect(self.list.genes.setFocus)
         tip = "Run five quick methods on every fold, to see which of them choose each gene."
         self.ask_button = button("Ask other methods", self.reviewer.ask_other_methods, "link", tip)
         bar = row(*self.verdicts.values(), self.note, self.ask_button, spacing=6)
-        self.view.layout().insertLayout(1, bar)
+        cast(QVBoxLayout, self.view.layout()).insertLayout(1, bar)
 
     def _add_keys(self) -> None:
         actions = {key: partial(self.decide, verdict) for verdict, (_, key) in _VERDICTS.items()}
