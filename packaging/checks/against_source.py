@@ -1,6 +1,6 @@
 """Compare the Linux bundle with the source: the same tables, and the time to the first window.
 
-Usage: xvfb-run -a .venv/bin/python packaging/checks/against_source.py INPUT OPTIONS...
+Usage: xvfb-run -a -s -noreset .venv/bin/python packaging/checks/against_source.py INPUT OPTIONS...
 The options are those of ``panelsmith validate`` that name a study, such as ``--expression``.
 """
 

@@ -7,7 +7,7 @@ SCRATCH=$(realpath -m "${1:?Name a scratch folder outside the checkout.}")
 mkdir -p "$SCRATCH"
 
 if [ -z "${ON_VIRTUAL_SCREEN:-}" ]; then
-  ON_VIRTUAL_SCREEN=1 exec xvfb-run -a -s "-ac -nolisten tcp -screen 0 1366x768x24" bash "$0" "$@"
+  ON_VIRTUAL_SCREEN=1 exec xvfb-run -a -s "-ac -noreset -nolisten tcp -screen 0 1366x768x24" bash "$0" "$@"
 fi
 
 step() { printf '\n== %s\n' "$*"; }

@@ -45,7 +45,7 @@ example_to_pdf "/root/Zoë Müller" wine "$FOLDER/panelsmith.exe"
 wine "$FOLDER/panelsmith.exe" self-test
 
 step "The windowed program, its worker processes and the file type"
-wine start /wait /unix "$FOLDER/panelsmith-window.exe" self-test --out "/root/Zoë Müller/self-test"
+wine start /wait /unix "$FOLDER/panelsmith-window.exe" self-test --out "Z:/root/Zoë Müller/self-test"
 grep PASSED "$ROOT/root/Zoë Müller/self-test/self-test.txt"
 cp "$ROOT/root/Zoë Müller/self-test/example.panelsmith" "$ROOT$FOLDER/"
 shows_window windows.png wine start /wait /unix "$FOLDER/example.panelsmith"
