@@ -15,6 +15,10 @@ import psutil
 DATA = Path(os.environ.get("PANELSMITH_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
+#: One line of a table, as it is kept in JSON.
+Row = dict[str, Any]
+
+
 class Unavailable(Exception):
     """A peer or a cohort is not on this machine. The message says how to get it."""
 
@@ -43,21 +47,22 @@ class Race:
     agreement: str
 
 
-def _resident_megabytes() -> float:
+def resident_megabytes(with_own: bool = True) -> float:
+    """Return the memory in use by this process and its children, or by the children alone."""
     total, own = 0, psutil.Process()
-    for process in [own, *own.children(recursive=True)]:
+    for process in [*[own] * with_own, *own.children(recursive=True)]:
         with suppress(psutil.Error):
             total += process.memory_info().rss
     return total / 1e6
 
 
-def timed(work: Callable[[], Any], repeats: int = 1) -> Timing:
-    """Run ``work`` and keep its best time."""
-    peak, done = [_resident_megabytes()], threading.Event()
+def timed(work: Callable[[], Any], repeats: int = 1, with_own: bool = True) -> Timing:
+    """Run ``work`` and keep its best time. Memory is sampled ten times a second."""
+    peak, done = [resident_megabytes(with_own)], threading.Event()
 
     def sample() -> None:
         while not done.wait(0.1):
-            peak.append(_resident_megabytes())
+            peak.append(resident_megabytes(with_own))
 
     sampler = threading.Thread(target=sample, daemon=True)
     sampler.start()
@@ -70,7 +75,12 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> Timing:
     finally:
         done.set()
         sampler.join()
-    return Timing(min(times), max(*peak, _resident_megabytes()), result)
+    return Timing(min(times), max(*peak, resident_megabytes(with_own)), result)
+
+
+def figures(work: str, timing: Timing) -> Row:
+    """Return a timing as the start of a row."""
+    return {"work": work, "seconds": timing.seconds, "megabytes": timing.peak_megabytes}
 
 
 def cohort_file(relative: str, data: Path = DATA) -> Path:

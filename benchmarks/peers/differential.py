@@ -9,7 +9,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,6 +47,17 @@ _R_WORK = {
 }
 
 
+#: PyDESeq2's own options are tried on one gene in this many.
+_OPTIONS_STRIDE = 25
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "one core": {"n_cpus": 1},
+    "batches of 512": {"batch_size": 512},
+    "threads": {"backend": "threading"},
+    "no refit of outliers": {"refit_cooks": False},
+    "low memory": {"low_memory": True},
+}
+
+
 def races(min_samples: int = 54) -> Iterator[Race]:
     """Race both methods as published. A higher ``min_samples`` leaves fewer genes."""
     files = (
@@ -61,7 +74,10 @@ def races(min_samples: int = 54) -> Iterator[Race]:
     yield Race(f"limma-voom, {size}", "R limma", ours, theirs, 8, f"every t within {gap:.0e}")
 
     ours = _ours(study, "deseq2", min_samples, repeats=1)
-    peers = {"PyDESeq2 called plainly": timed(lambda: _pydeseq2(counts, study, min_samples))}
+    kept = pd.DataFrame(counts, study.samples.index, study.genes.index)
+    kept = kept.loc[:, (counts >= 10).sum(axis=0) >= min_samples]
+    plainly = timed(partial(_pydeseq2, kept, study))
+    peers = {f"PyDESeq2 called plainly ({_reach_of_options(kept, study)})": plainly}
     with suppress(Unavailable):
         peers["R DESeq2"] = _in_r("DESeq2", counts, study, min_samples)
     for peer, theirs in peers.items():
@@ -96,17 +112,39 @@ def _in_r(package: str, counts: np.ndarray, study: Study, min_samples: int) -> T
     return replace(timing, seconds=table["seconds"][0], result=table)
 
 
-def _pydeseq2(counts: np.ndarray, study: Study, min_samples: int) -> pd.DataFrame:
-    from joblib.externals.loky import get_reusable_executor
+def _reach_of_options(counts: pd.DataFrame, study: Study) -> str:
+    """Say how each option changes PyDESeq2's speed, on a share of the genes."""
+    run = partial(_pydeseq2, counts.iloc[:, ::_OPTIONS_STRIDE], study)
+    plainly = timed(run).seconds
+    speeds = (
+        f"{name} {plainly / timed(partial(run, **options)).seconds:.2f}×"
+        for name, options in _OPTIONS.items()
+    )
+    return f"its speed with other options, on one gene in {_OPTIONS_STRIDE}: {', '.join(speeds)}"
+
+
+def _pydeseq2(
+    counts: pd.DataFrame,
+    study: Study,
+    refit_cooks: bool = True,
+    low_memory: bool = False,
+    **pool: Any,
+) -> pd.DataFrame:
     from pydeseq2.dds import DeseqDataSet
+    from pydeseq2.default_inference import DefaultInference
     from pydeseq2.ds import DeseqStats
 
-    kept = pd.DataFrame(counts, study.samples.index, study.genes.index)
-    kept = kept.loc[:, (counts >= 10).sum(axis=0) >= min_samples]
-    options = {"n_cpus": thread_count(), "quiet": True}
-    model = DeseqDataSet(counts=kept, metadata=study.samples[["group"]], design="~group", **options)
+    inference = DefaultInference(**{"n_cpus": thread_count()} | pool)
+    shared = {"inference": inference, "n_cpus": inference.n_cpus, "quiet": True}
+    model = DeseqDataSet(
+        counts=counts,
+        metadata=study.samples[["group"]],
+        design="~group",
+        refit_cooks=refit_cooks,
+        low_memory=low_memory,
+        **shared,
+    )
     model.deseq2()
-    tests = DeseqStats(model, ["group", *study.classes[::-1]], **options)
+    tests = DeseqStats(model, ["group", *study.classes[::-1]], **shared)
     tests.summary()
-    get_reusable_executor().shutdown(wait=False)
     return tests.results_df.rename(columns={"padj": "adjusted_p"})
