@@ -1,5 +1,6 @@
 """DTA and the random-label test."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -44,6 +45,8 @@ def races() -> Iterator[Race]:
 
 
 def _plain_test(study: ps.Study, size: int) -> tuple[float, np.ndarray, float]:
+    # The peer warns of each gene that is constant in a fold, and then passes over it.
+    warnings.filterwarnings("ignore", module="sklearn.feature_selection")
     varies = study.values.std(axis=0) > 0
     folds = StratifiedGroupKFold(5, shuffle=True, random_state=0)
     return permutation_test_score(
