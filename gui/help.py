@@ -10,6 +10,21 @@ from gui.widgets import button, column, row
 from resources import FOLDER
 
 _PAGE_OF_WINDOW = "window.md"
+#: Where the manual describes a tab, if not under its page's title in ``window.md``.
+_TOPICS = {
+    "Differential expression": "methods/differential-expression.md",
+    "Review": "review.md",
+    "Compare panels": "review.md#several-panels",
+    "Enrichment": "methods/enrichment.md",
+    "Network": "methods/network.md",
+    "Compare methods": "methods/validation.md#comparing-methods",
+    "Layers": "subtypes.md#layers",
+    "Subtypes": "subtypes.md#settings",
+    "Survival by any group": "subtypes.md#survival-by-any-group",
+    "Markers and biology": "subtypes.md#markers-and-biology",
+}
+_TUTORIAL = "tutorial.md"
+_FIRST_PAGES = (_TUTORIAL, _PAGE_OF_WINDOW, "file-formats.md", "review.md", "subtypes.md")
 _PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
 _CODE = QTextFormat.Property.BlockCodeLanguage
 _SELECT = QTextCursor.MoveMode.KeepAnchor
@@ -22,7 +37,15 @@ def manual_folder() -> Path:
 
 
 def _title(page: Path) -> str:
-    return page.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+    title = page.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+    return f"Method: {title}" if page.parent.name == "methods" else title
+
+
+def _order(page: Path) -> tuple[int, bool, str]:
+    """Put what a new user needs first, and the methods last."""
+    early = _FIRST_PAGES.index(page.name) if page.name in _FIRST_PAGES else len(_FIRST_PAGES)
+    is_method = page.parent.name == "methods"
+    return (len(_FIRST_PAGES) if is_method else early), is_method, _title(page)
 
 
 def _slug(heading: str) -> str:
@@ -38,7 +61,7 @@ class HelpDialog(QDialog):
         self.setWindowTitle("Panelsmith manual")
         self.resize(1080, 660)
         self._folder = manual_folder()
-        self._pages = sorted(self._folder.rglob("*.md"), key=lambda p: (len(p.parts), _title(p)))
+        self._pages = sorted(self._folder.rglob("*.md"), key=_order)
         self._trail: list[tuple[Path, str]] = []
         self.contents = QListWidget()
         self.contents.setAccessibleName("Pages of the manual")
@@ -58,11 +81,13 @@ class HelpDialog(QDialog):
         """The open page."""
         return self._trail[-1][0]
 
-    def show_topic(self, heading: str) -> None:
-        """Open the description of one page of the window."""
+    def show_topic(self, title: str = "", tab: str = "") -> None:
+        """Open the description of a page of the window or of its tab, or else the tutorial."""
         self.show()
         self.raise_()
-        self.show_page(self._folder / _PAGE_OF_WINDOW, _slug(heading))
+        usual = f"{_PAGE_OF_WINDOW}#{_slug(title)}" if title else _TUTORIAL
+        page, _, anchor = _TOPICS.get(tab, usual).partition("#")
+        self.show_page(self._folder / page, anchor)
 
     def follow(self, link: QUrl) -> None:
         """Follow a link, if it leads to a page of the manual."""

@@ -194,8 +194,11 @@ class MainWindow(QMainWindow):
         return HelpDialog(self)
 
     def show_help(self) -> None:
-        """Open the manual at the current page."""
-        self.manual.show_topic(self.title)
+        """Open the manual at the current page and tab. The first screen's is the tutorial."""
+        if self._stack.currentWidget() is self.welcome:
+            self.manual.show_topic()
+        else:
+            self.manual.show_topic(self.title, self.page.tab if self.page else "")
 
     def show_about(self) -> None:
         """Say which version this is."""

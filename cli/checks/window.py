@@ -30,12 +30,12 @@ def check_window(project: Path, settings_folder: Path) -> str:
     window.session.jobs.failed.connect(problems.append)
     try:
         window.session.open(lambda: load_project(project), "Opening the example")
-        _settle(window)
+        settle(window)
         expect(window.session.has_dataset, " ".join(["the project did not open.", *problems]))
         views = 0
         for title in PAGES:
             window.show_page(title)
-            _settle(window)
+            settle(window)
             expect(window.page, " ".join([f"the {title} page did not open.", *problems]))
             views += _draw_tabs(window, window.pages[title], ())
         _check_resources(window)
@@ -47,7 +47,7 @@ def check_window(project: Path, settings_folder: Path) -> str:
     return f"{views} views drawn on {len(PAGES)} pages; font, icon and manual found"
 
 
-def _settle(window: MainWindow) -> None:
+def settle(window: MainWindow) -> None:
     """Let the window work until it has no job left."""
     loop = QEventLoop()
     while True:
@@ -67,7 +67,7 @@ def _draw_tabs(window: MainWindow, page: QWidget, chosen: tuple[QTabBar, ...]) -
     views = 0
     for tab in range(bars[0].count()):
         bars[0].setCurrentIndex(tab)
-        _settle(window)
+        settle(window)
         views += _draw_tabs(window, page, (*chosen, bars[0]))
     return views
 

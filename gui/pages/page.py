@@ -27,6 +27,11 @@ class Page(QWidget):
         session.changed.connect(self._refresh_if_seen)
         session.settings_changed.connect(self._refresh_if_seen)
 
+    @property
+    def tab(self) -> str:
+        """The title of the chosen tab, if the page has tabs."""
+        return ""
+
     def refresh(self) -> None:
         """Show the session as it now stands."""
 
@@ -91,9 +96,13 @@ class TabbedPage(Page):
         self.tabs.set_titles(list(tabs))
 
     @property
+    def tab(self) -> str:
+        return list(self._makers)[self.tabs.currentIndex()]
+
+    @property
     def current(self) -> Page:
         """The page of the chosen tab."""
-        return self.page_of(list(self._makers)[self.tabs.currentIndex()])
+        return self.page_of(self.tab)
 
     def page_of(self, title: str) -> Page:
         """Return the page of any tab."""
