@@ -1,5 +1,6 @@
 """Choose a panel, and measure the way it was chosen on patients that it never saw."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from analysis.errors import InputError
 from analysis.gene_list import find_listed
 from analysis.gene_names import match_genes
 from analysis.locking import lock
+from analysis.outcome import HEALTHY
 from analysis.panel import Panel, describe, follows_published_recipe, select
 from analysis.progress import stage
 from analysis.selection.knowledge import resolve
@@ -168,7 +170,12 @@ def _assemble(
         by_size.append({"size": each, **as_columns(figures)})
     confounders = associations(labels, study.samples.drop(columns=study.settings.outcome))
     caveats = _caveats(pipeline)
-    warnings = (*panel.notes, *folds.notes, *_batch_notes(confounders, folds), *_gap_notes(panel))
+    warnings = (
+        *panel.notes,
+        *folds.notes,
+        *_batch_notes(study, confounders, folds),
+        *_gap_notes(panel),
+    )
     fold_table, fold_roc = _fold_tables(study, folds, outer[size])
     return Validation(
         settings=settings,
@@ -215,8 +222,14 @@ def _caveats(pipeline: Pipeline) -> tuple[str, ...]:
     return tuple(caveats)
 
 
-def _batch_notes(confounders: pd.DataFrame, folds: Folds) -> list[str]:
-    columns = [c for c in confounders["column"][confounders["coincides"]] if c != folds.column]
+def _batch_notes(study: Study, confounders: pd.DataFrame, folds: Folds) -> list[str]:
+    # A column that calls one of its values normal or healthy is the outcome in other words.
+    columns = [
+        column
+        for column in confounders["column"][confounders["coincides"]]
+        if column != folds.column
+        and not study.samples[column].str.count(HEALTHY, flags=re.IGNORECASE).any()
+    ]
     note = (
         f"The outcome largely coincides with {listed(map(repr, columns), 4)}. If that is a batch "
         "or a site, the panel may detect it in place of the biology: hold out by that column."

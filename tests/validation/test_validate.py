@@ -131,9 +131,12 @@ def test_the_published_consensus_is_called_optimistic():
 def test_holding_out_batches_exposes_a_batch_effect():
     random, batch = np.random.default_rng(0), np.arange(120) // 10
     values = random.normal(size=(120, 300)) + 4 * random.normal(size=(12, 300))[batch]
-    data = as_dataset(values, group=np.where(batch % 2, "tumour", "normal"), plate=batch)
+    group, source = (
+        np.where(batch % 2, *p) for p in (["tumour", "normal"], ["GBM", "Normal brain"])
+    )
+    data = as_dataset(values, group=group, plate=batch, source=source)
     mixed, apart = run(data, method="limma"), run(data, method="limma", leave_out="plate")
-    assert "coincides with 'plate'" in mixed.notes[-1]
+    assert "coincides with 'plate'. If" in mixed.notes[-1]
     assert value(mixed, "auc") > 0.95 > 0.75 > value(apart, "auc")
     assert len(apart.folds) == 12
 
