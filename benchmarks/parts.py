@@ -7,11 +7,12 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import active_children, get_context
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
+from joblib.externals.loky import get_reusable_executor
 
 from benchmarks import interfaces, peers
 from benchmarks.timing import Row, Unavailable, figures
@@ -50,8 +51,7 @@ def _collect(address: str, *arguments: Any) -> list[Row]:
         print("  Left out:", why)
     finally:
         # A peer's pool of workers would otherwise hold this process open for minutes.
-        for worker in active_children():
-            worker.kill()
+        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
     return rows
 
 
