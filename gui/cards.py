@@ -3,7 +3,8 @@
 from typing import Literal
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
 
 from gui.content import Figure
 from gui.dialogs import choose_target
@@ -14,6 +15,9 @@ from gui.session import Session
 from gui.theme import LIGHT
 from gui.widgets import button, column, label, row
 
+#: In a card narrower than this, the tools stand below the title.
+_NARROW = 460
+
 
 class _Snug(QWidget):
     """Asks only for its body's least height, so that spare room alone makes a card taller."""
@@ -21,7 +25,10 @@ class _Snug(QWidget):
     def __init__(self, body: QWidget) -> None:
         super().__init__()
         body.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        self.setLayout(column(body))
+        layout = column(spacing=0)
+        layout.addWidget(body, 1)
+        layout.addStretch(0)
+        self.setLayout(layout)
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
@@ -36,7 +43,8 @@ class Card(QFrame):
         self.body = body
         self.title, self.caption = label(role="subheading"), label(role="small")
         self.export_button = button("Export…", self.export, "link")
-        head = row(self.title, *tools, self.export_button, spacing=10)
+        self._tools = tools
+        head = self._head = row(self.title, row(*tools, self.export_button, spacing=10), spacing=6)
         head.setStretch(0, 1)
         layout = column(head, _Snug(body), self.caption, spacing=4)
         layout.setStretch(1, 1)
@@ -50,6 +58,11 @@ class Card(QFrame):
         self.caption.setVisible(bool(caption))
         self.body.setAccessibleName(title)
         self.export_button.setAccessibleName(f"Export {title}")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        crowded = self.width() < _NARROW and not all(tool.isHidden() for tool in self._tools)
+        way = QBoxLayout.Direction
+        self._head.setDirection(way.TopToBottom if crowded else way.LeftToRight)
 
     def export(self) -> None:
         """Ask for a file and write the body to it."""

@@ -71,6 +71,8 @@ class Table:
         How many of the first rows a report prints; 0 leaves the table out, ``None`` prints all.
     report_columns
         The columns that a report prints, where the page is too narrow for all.
+    screen_columns
+        The same for the window. An export has all columns.
     """
 
     title: str
@@ -78,6 +80,7 @@ class Table:
     caption: str = ""
     report_rows: int | None = 25
     report_columns: tuple[str, ...] = ()
+    screen_columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -85,11 +88,13 @@ class Focused:
     """Blocks about the selected gene, sample or group, built again when that changes.
 
     ``build`` gets the selected id. Given ``""``, as in a report, or an id that the result lacks,
-    it shows a first choice of its own or nothing.
+    it shows a first choice of its own or nothing. With ``aside``, the window sets the blocks at
+    the right of the block before, so that a click there and its effect are in view together.
     """
 
     subject: Subject
     build: Callable[[str], Sequence[Text | Figure | Table]]
+    aside: bool = False
 
     def blocks(self, focus: Focus) -> Sequence[Text | Figure | Table]:
         """Return the blocks for this focus."""

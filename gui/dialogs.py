@@ -1,10 +1,12 @@
-"""Ask for files, starting in the folder that was last used."""
+"""Ask questions, and ask for files, starting in the folder that was last used."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
+from gui.jobs import Jobs
 from gui.preferences import preference, remember
 
 ANY_FILE = "All files (*)"
@@ -68,3 +70,19 @@ def ask(parent: QWidget, question: str, *actions: str) -> str:
 def dropped_paths(data: QMimeData) -> list[Path]:
     """Return the local files and folders of a drag."""
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def wait_while(parent: QWidget, text: str, jobs: Jobs, busy: Callable[[], bool]) -> None:
+    """Block the window until ``busy()`` is false of the jobs, or the user cancels the wait."""
+    if not busy():
+        return
+    dialog = QProgressDialog(text, "Cancel", 0, 0, parent)
+
+    def follow() -> None:
+        if not busy():
+            dialog.accept()
+
+    jobs.changed.connect(follow)
+    dialog.exec()
+    jobs.changed.disconnect(follow)
+    dialog.deleteLater()

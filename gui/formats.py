@@ -29,6 +29,13 @@ _TITLES = {
     "range_low": "Range, low",
     "z": "z-score",
 }
+#: Columns that say nothing new where they equal another.
+_ECHOES = {
+    "gene": "symbol",
+    "patient": "sample",
+    "source": "source_symbol",
+    "target": "target_symbol",
+}
 _WORDS = {"auc": "AUC", "go": "GO", "sd": "SD", "pc1": "PC1", "pc2": "PC2", "sha256": "SHA-256"}
 
 
@@ -62,9 +69,13 @@ def number(value: float) -> str:
 def cell_text(value: object, column: str = "") -> str:
     """Return the text of one cell. A missing value is empty."""
     if isinstance(value, str):
+        if column == "gene_type":
+            return value.replace("_", " ")
         return column_title(value) if column == "metric" else value
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
+    if column == "time" and isinstance(value, float) and value.is_integer():
+        return number(int(value))
     if isinstance(value, Real):
         return number(value)  # type: ignore[arg-type]
     return "" if value is None or value is pd.NA else str(value)
@@ -73,3 +84,11 @@ def cell_text(value: object, column: str = "") -> str:
 def is_numeric(column: pd.Series) -> bool:
     """Tell whether a column holds numbers, which stand flush right."""
     return column.dtype.kind in "iuf"
+
+
+def informs(frame: pd.DataFrame, name: str) -> bool:
+    """Tell whether a column is there, has a value, and does not repeat the symbols or samples."""
+    if name not in frame or (name in _ECHOES and frame[name].equals(frame.get(_ECHOES[name]))):
+        return False
+    values = frame[name].dropna()
+    return bool(len(values)) if is_numeric(values) else any(map(cell_text, values))

@@ -3,7 +3,14 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, QUrl
-from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextFormat, QTextTable
+from PySide6.QtGui import (
+    QImage,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gui.widgets import button, column, row
@@ -106,7 +113,7 @@ class HelpDialog(QDialog):
         document = self.browser.document()
         document.setBaseUrl(QUrl.fromLocalFile(f"{page.parent}/"))
         document.setMarkdown(page.read_text(encoding="utf-8"))
-        _typeset(document, self.browser.viewport().width() - 60)
+        _typeset(document, self.browser.viewport().width() - 60, self.devicePixelRatioF())
         self.browser.moveCursor(QTextCursor.MoveOperation.Start)
         self.browser.scrollToAnchor(anchor)
 
@@ -115,7 +122,15 @@ class HelpDialog(QDialog):
         self.show_page(*self._trail.pop())
 
 
-def _typeset(document: QTextDocument, width: int) -> None:
+def _fit(document: QTextDocument, name: str, pixels: int) -> None:
+    """Scale a picture smoothly. Left to itself, the document drops pixels and garbles its text."""
+    address = document.baseUrl().resolved(QUrl(name))
+    picture = QImage(address.toLocalFile())
+    smooth = picture.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
+    document.addResource(QTextDocument.ResourceType.ImageResource, address, smooth)
+
+
+def _typeset(document: QTextDocument, width: int, density: float) -> None:
     """Add what Qt's Markdown leaves out: anchors at headings, air, and pictures that fit."""
     document.setDocumentMargin(24)
     for number in range(document.blockCount()):
@@ -133,6 +148,7 @@ def _typeset(document: QTextDocument, width: int) -> None:
         elif block.text() == _PICTURE:
             cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, _SELECT)
             picture = cursor.charFormat().toImageFormat()
+            _fit(document, picture.name(), round(width * density))
             picture.setWidth(width)
             cursor.setCharFormat(picture)
         elif not cursor.currentTable() and not shape.hasProperty(_CODE):

@@ -50,3 +50,15 @@ def remember_project(path: Path) -> None:
     """Put a project at the head of the recent ones."""
     paths = dict.fromkeys([path.absolute(), *recent_projects()])
     remember("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))
+
+
+def remember_place(project: Path, title: str, tab: str) -> None:
+    """Keep the page and the tab at which the window was closed on a project."""
+    remember("place", "\n".join([title, tab, str(project)]))
+
+
+def last_place(project: Path | None) -> tuple[str, str]:
+    """Return that page and tab, if they were of this project."""
+    title, _, rest = preference("place").partition("\n")
+    tab, _, path = rest.partition("\n")
+    return (title, tab) if path == str(project) else ("", "")

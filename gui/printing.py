@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from gui.dialogs import choose_target
+from gui.exports import EXPORT
 from gui.report.document import Document
 from gui.saving import save_bytes
 from gui.session import Session
@@ -12,7 +13,7 @@ def save_document(parent: QWidget, session: Session, document: Document) -> None
     """Ask for a file, and write the PDF."""
     if path := choose_target(parent, "Save the report", document.title, {".pdf": "PDF"}):
         session.jobs.start_steps(
-            f"draw {path}",
+            f"{EXPORT} drawing {path}",
             document.pdf_steps(),
             lambda content: save_bytes(session, path, content),
             label="Drawing the report",
@@ -31,7 +32,7 @@ def print_document(parent: QWidget, session: Session, document: Document) -> Non
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
     if dialog.exec():
         session.jobs.start_steps(
-            f"print {id(printer)}",
+            f"{EXPORT} to printer {id(printer)}",
             document.print_steps(printer),
             lambda _: session.announced.emit("Sent to the printer"),
             label="Printing",

@@ -1,11 +1,12 @@
 """A result on the screen: its headline, its notes and its sections as tabs."""
 
 from collections.abc import Callable, Generator, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from analysis.results import Result
 from gui.cards import FigureCard
@@ -18,6 +19,8 @@ from gui.widgets import Banner, Tabs, button, column, frame, label, row, scrolli
 
 Part = Text | Figure | Table
 
+_ASIDE_HEIGHT = 185
+_GUTTER, _SCROLL_BAR = 14, 10
 _TEXT_ROLES = {"lead": "subheading", "label": "subheading", "note": "warning", "body": ""}
 
 
@@ -27,10 +30,20 @@ def labelled_headline(result: Result) -> str:
     return "Simulated data. " * unsaid + result.headline
 
 
-def _shape(part: Part) -> object:
-    if isinstance(part, Text):
-        return part.style
-    return type(part), _is_narrow(part), _grows(part)
+class _Placed(NamedTuple):
+    part: Part
+    aside: bool = False
+
+    @property
+    def shape(self) -> object:
+        if isinstance(self.part, Text):
+            return self.part.style, self.aside
+        return type(self.part), _is_narrow(self.part), _grows(self.part), self.aside
+
+
+def _aside(part: Part) -> _Placed:
+    small = replace(part, caption="", height=_ASIDE_HEIGHT) if isinstance(part, Figure) else part
+    return _Placed(small, True)
 
 
 def _is_narrow(part: Part) -> bool:
@@ -41,6 +54,16 @@ def _grows(part: Part) -> bool:
     return isinstance(part, Figure) or (isinstance(part, Table) and is_long(part))
 
 
+def _remove(widget: Any) -> None:
+    """Delete a widget, and any frame that this leaves empty."""
+    holder = widget.parentWidget()
+    holder.layout().removeWidget(widget)
+    widget.hide()
+    widget.deleteLater()
+    if not holder.layout().count():
+        _remove(holder)
+
+
 class BlockView(QWidget):
     """Blocks in a scrolling column. They are built when first seen, and follow the focus."""
 
@@ -49,10 +72,12 @@ class BlockView(QWidget):
         self.session = session
         self._rows = column(spacing=10)
         self._rows.addStretch(0)
-        self._rows.setContentsMargins(0, 0, 4, 0)
-        self.setLayout(column(scrolling(self._rows)))
+        self._keep_gutter(0, 0)
+        area = scrolling(self._rows)
+        area.verticalScrollBar().rangeChanged.connect(self._keep_gutter)
+        self.setLayout(column(area))
         self.job_key = f"draw {id(self)}"
-        self._parts: list[Part] = []
+        self._parts: list[_Placed] = []
         self._widgets: list[Any] = []
         session.focus_changed.connect(self._refresh)
         self.show_blocks(blocks)
@@ -60,7 +85,7 @@ class BlockView(QWidget):
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         """Show other blocks. Widgets are kept, and so is the scroll, where the layout allows."""
         self._blocks = blocks
-        self._built: dict[int, tuple[str, Sequence[Part]]] = {}
+        self._built: dict[int, tuple[str, Sequence[_Placed]]] = {}
         self._refresh()
 
     @guarded
@@ -71,61 +96,74 @@ class BlockView(QWidget):
         if self.isVisible():
             self.session.jobs.start_steps(self.job_key, self._draw())
 
-    def _resolved(self, focus: Focus) -> list[Part]:
-        parts: list[Part] = []
+    def _resolved(self, focus: Focus) -> list[_Placed]:
+        parts: list[_Placed] = []
         for place, block in enumerate(self._blocks):
             if not isinstance(block, Focused):
-                parts.append(block)
+                parts.append(_Placed(block))
                 continue
             wanted = getattr(focus, block.subject)
             if place not in self._built or self._built[place][0] != wanted:
-                self._built[place] = wanted, block.build(wanted)
+                built = map(_aside if block.aside else _Placed, block.build(wanted))
+                self._built[place] = wanted, list(built)
             parts += self._built[place][1]
         return parts
 
     def _draw(self) -> Generator[float, None, None]:
         parts = self._resolved(self.session.focus)
         self._truncate(parts)
-        for place, part in enumerate(parts):
+        # Spare height goes to the figures and long tables, or else below the last block.
+        self._rows.setStretch(self._rows.count() - 1, not any(_grows(each.part) for each in parts))
+        for place, placed in enumerate(parts):
             if place == len(self._parts):
-                self._append(part)
-            elif part is not self._parts[place]:
-                self._update(place, part)
+                self._append(placed)
+            elif placed.part is not self._parts[place].part:
+                self._update(place, placed)
             else:
                 continue
             yield place / len(parts)
 
-    def _truncate(self, parts: list[Part]) -> None:
+    def _truncate(self, parts: list[_Placed]) -> None:
         """Delete the widgets from the first one that cannot show its new part."""
         pairs = zip(self._parts, parts, strict=False)
-        differ = (n for n, (old, new) in enumerate(pairs) if _shape(old) != _shape(new))
+        differ = (n for n, (old, new) in enumerate(pairs) if old.shape != new.shape)
         keep = next(differ, len(parts))
         for widget in self._widgets[keep:]:
-            line = widget.parentWidget()
-            line.layout().removeWidget(widget)
-            doomed = widget if line.layout().count() else line
-            doomed.hide()
-            doomed.deleteLater()
+            _remove(widget)
         del self._parts[keep:], self._widgets[keep:]
 
-    def _update(self, place: int, part: Part) -> None:
-        self._parts[place] = part
-        if isinstance(part, Text):
-            self._widgets[place].setText(part.text)
+    def _update(self, place: int, placed: _Placed) -> None:
+        self._parts[place] = placed
+        if isinstance(placed.part, Text):
+            self._widgets[place].setText(placed.part.text)
         else:
-            self._widgets[place].show_block(part)
+            self._widgets[place].show_block(placed.part)
 
-    def _append(self, part: Part) -> None:
-        widget = self._widget(part)
+    def _append(self, placed: _Placed) -> None:
+        widget, (part, aside) = self._widget(placed.part), placed
         last = self._widgets[-1].parentWidget().layout() if self._widgets else None
-        if last and last.count() == 1 and _is_narrow(part) and _is_narrow(self._parts[-1]):
+        if last and aside and self._parts[-1].aside:
+            last.addWidget(widget, _grows(part))
+        elif last and aside:
+            side = frame(column(spacing=10))
+            cast(QBoxLayout, side.layout()).addWidget(widget, _grows(part))
+            last.setStretch(0, 3)
+            last.addWidget(side, 2)
+        elif last and last.count() == 1 and _is_narrow(part) and self._awaits_partner():
             last.addWidget(widget, 1)
         else:
             line = row(spacing=10)
             line.addWidget(widget, 1)
             self._rows.insertWidget(self._rows.count() - 1, frame(line), int(_grows(part)))
-        self._parts.append(part)
+        self._parts.append(placed)
         self._widgets.append(widget)
+
+    def _awaits_partner(self) -> bool:
+        return _is_narrow(self._parts[-1].part) and not self._parts[-1].aside
+
+    def _keep_gutter(self, _: int, reach: int) -> None:
+        """Keep the blocks as wide as the notes above them, with or without a scroll bar."""
+        self._rows.setContentsMargins(0, 0, _GUTTER - _SCROLL_BAR * bool(reach), 0)
 
     def _widget(self, part: Part) -> Any:
         if isinstance(part, Figure):

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QWidget
 from analysis.io.atomic import atomic_write
 from analysis.io.export import write_table
 from gui.dialogs import choose_target
+from gui.exports import EXPORT
 from gui.session import Session
 
 
 def save(session: Session, path: Path, write: Callable[[Path], object]) -> None:
     """Call ``write(path)`` in a worker."""
     session.jobs.start(
-        f"save {path}",
+        f"{EXPORT} {path}",
         lambda: write(path),
         lambda _: session.announced.emit(f"Saved {path}"),
         label=f"Saving {path.name}",

@@ -1,11 +1,12 @@
 """A data frame as a table that can be sorted, searched and exported at any size."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 from shiboken6 import isValid
 
@@ -13,7 +14,7 @@ from analysis.arrays import Integers
 from analysis.wording import counted
 from gui.cards import Card
 from gui.content import Table
-from gui.formats import cell_text, column_title
+from gui.formats import cell_text, column_title, informs
 from gui.guard import guarded
 from gui.row_order import arrange_rows
 from gui.saving import export_table
@@ -32,7 +33,10 @@ _ROOT = QModelIndex()
 _ROW_HEIGHT = 25
 _MOST_ROWS_IN_VIEW = 10
 _MEASURED_COLUMNS, _MEASURED_ROWS = 24, 20
-_WIDEST_COLUMN = 440
+_WIDEST_COLUMN, _SQUEEZED_COLUMN = 440, 190
+#: The padding of the card, and a scroll bar.
+_MARGINS = 38
+_SECOND_LINE = 15
 _LONG_CELL = 30
 
 
@@ -43,6 +47,12 @@ class RawTable(Table):
 def is_long(table: Table) -> bool:
     """Tell whether a table scrolls, and so gets a search box and any spare height."""
     return len(table.frame) > _MOST_ROWS_IN_VIEW
+
+
+def _on_two_lines(title: str, width: Callable[[str], int]) -> int:
+    """Return the width of a title that is broken at its best space."""
+    spaces = [place for place, letter in enumerate(title) if letter == " "]
+    return min((max(width(title[:n]), width(title[n + 1 :])) for n in spaces), default=width(title))
 
 
 class FrameModel(QAbstractTableModel):
@@ -99,7 +109,7 @@ class FrameModel(QAbstractTableModel):
         if role == _DISPLAY and orientation == _ACROSS:
             return self._names[section] if self._raw else column_title(self._names[section])
         if role == _ALIGNMENT and orientation == _ACROSS:
-            return self._alignment(section)
+            return self._alignment(section).value | Qt.TextFlag.TextWordWrap.value
         return None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
@@ -117,6 +127,7 @@ class TableCard(Card):
         self.session = session
         self.model = FrameModel(self.view)
         self._subjects: dict[str, int] = {}
+        self._widths: dict[int, tuple[int, int]] = {}
         self._following = False
         self._set_up_view()
         self.search.setFixedWidth(180)
@@ -148,22 +159,19 @@ class TableCard(Card):
         """Show another table, keeping the search and the order."""
         frame, header = table.frame, self.view.horizontalHeader()
         same_columns = frame.columns.equals(self.model.frame.columns)
-        self.set_titles(table.title, table.caption)
+        self.set_titles(table.title, f"{'None. ' * frame.empty}{table.caption}".strip())
         names = list(frame.columns)
         self._subjects = {name: names.index(name) for name in ("gene", "sample") if name in names}
         self.model.show_frame(frame, isinstance(table, RawTable))
         if not same_columns:
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._measure_columns(table)
         self._fit_columns()
         long = is_long(table)
         self.search.setVisible(long)
         self.count.setVisible(long)
         if not long:
             self.search.clear()
-        rows = min(len(frame), _MOST_ROWS_IN_VIEW)
-        height = 44 + rows * _ROW_HEIGHT
-        self.view.setMinimumHeight(height)
-        self.view.setMaximumHeight(10_000 if long else height)
         self._note_rows()
         if self.search.text() or header.sortIndicatorSection() >= 0:
             self._arrange()
@@ -176,21 +184,47 @@ class TableCard(Card):
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_focus()
 
-    def _fit_columns(self) -> None:
-        model, header = self.model, self.view.horizontalHeader()
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _measure_columns(self, table: Table) -> None:
+        """Hide the columns that say nothing, and note the least and the best width of the rest."""
+        model, frame = self.model, table.frame
         self.view.ensurePolished()
-        metrics = self.view.fontMetrics()
-        rows = range(0, len(model.rows), max(1, len(model.rows) // _MEASURED_ROWS))
-        widths = []
-        for column in range(min(model.columnCount(), _MEASURED_COLUMNS)):
-            cells = [metrics.horizontalAdvance(model.text(row, column)[:200]) for row in rows]
-            title = 1.08 * metrics.horizontalAdvance(model.headerData(column, _ACROSS)) + 14
-            widths.append(min(int(max([title, *cells])) + 22, _WIDEST_COLUMN))
-        header.setDefaultSectionSize(widths[-1] if widths else 100)
-        for column, width in enumerate(widths):
-            header.resizeSection(column, width)
-        ends_in_text = bool(widths) and model.values(model.columnCount() - 1).dtype.kind == "O"
-        header.setStretchLastSection(ends_in_text)
+        width = self.view.fontMetrics().horizontalAdvance
+        rows = range(0, len(frame), max(1, len(frame) // _MEASURED_ROWS))
+        self._widths, last = {}, 0
+        for column, name in enumerate(frame.columns[:_MEASURED_COLUMNS]):
+            wanted = isinstance(table, RawTable) or (
+                name in (table.screen_columns or [name]) and informs(frame, name)
+            )
+            self.view.setColumnHidden(column, not wanted)
+            if wanted:
+                title, last = model.headerData(column, _ACROSS), column
+                cell = max((width(model.text(row, column)[:200]) for row in rows), default=0)
+                least = max(min(cell, _SQUEEZED_COLUMN), _on_two_lines(title, width)) + 20
+                best = min(max(cell, round(1.08 * width(title)) + 14) + 22, _WIDEST_COLUMN)
+                self._widths[column] = min(least, best), best
+        header = self.view.horizontalHeader()
+        header.setDefaultSectionSize(self._widths[last][1] if self._widths else 100)
+        header.setStretchLastSection(bool(self._widths) and model.values(last).dtype.kind == "O")
+
+    def _fit_columns(self) -> None:
+        """Narrow the columns, with titles on two lines, to spare scrolling sideways."""
+        least, best = np.reshape(list(self._widths.values()), (-1, 2)).T
+        room = self.width() - _MARGINS
+        squeezed = room < best.sum() and self.model.columnCount() <= _MEASURED_COLUMNS
+        share = max(0, room - least.sum()) / max(1, (best - least).sum()) if squeezed else 1
+        header = self.view.horizontalHeader()
+        for column, width in zip(self._widths, least + share * (best - least), strict=True):
+            header.resizeSection(column, int(width))
+        header.setFixedHeight(_ROW_HEIGHT + 3 + _SECOND_LINE * bool(squeezed))
+        rows = len(self.model.frame)
+        height = header.height() + 14 + min(rows, _MOST_ROWS_IN_VIEW) * _ROW_HEIGHT
+        self.view.setMinimumHeight(height * bool(rows))
+        self.view.setMaximumHeight(10_000 if rows > _MOST_ROWS_IN_VIEW else height * bool(rows))
 
     def _arrange(self) -> None:
         header, frame, search = self.view.horizontalHeader(), self.model.frame, self.search.text()

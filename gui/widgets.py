@@ -32,6 +32,11 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def without_options(message: str) -> str:
+    """Return a message without its hints at command options, such as ``(--genes)``."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", message)
+
+
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
     """Return a label. ``role`` picks its look in :mod:`gui.style`."""
     widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
@@ -142,8 +147,8 @@ class Banner(QLabel):
         self.hide()
 
     def say(self, message: str) -> None:
-        """Show a message, without its hints at command options, or hide if it is empty."""
-        self.setText(re.sub(r" \(--[a-z][^()]*\)", "", message))
+        """Show a message, or hide if it is empty."""
+        self.setText(without_options(message))
         self.setVisible(bool(message))
 
 

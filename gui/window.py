@@ -12,13 +12,14 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
 
 from gui import dialogs
+from gui.exports import may_quit
 from gui.guard import guarded
 from gui.help import HelpDialog
 from gui.jobs import LIBRARIES
 from gui.loading import load_libraries, load_page
 from gui.menus import build_menus
 from gui.pages import PAGES
-from gui.preferences import remember
+from gui.preferences import last_place, remember, remember_place
 from gui.projects.keeper import SUFFIX, ProjectKeeper
 from gui.projects.offer import RecoveryOffer
 from gui.session import DATA, Session
@@ -127,6 +128,10 @@ class MainWindow(QMainWindow):
 
     def _show_data(self) -> None:
         project = self.session.project
+        title, tab = last_place(self.keeper.path)
+        if title in PAGES:
+            self.show_page(title, lambda page: page.resume(tab))
+            return
         holds = {
             "Data": project.dataset,
             "Subtypes": project.layers,
@@ -221,9 +226,11 @@ class MainWindow(QMainWindow):
 
     @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.session.may_discard():
+        if not (may_quit(self, self.session.jobs) and self.session.may_discard()):
             event.ignore()
             return
+        if self.keeper.path and self.page:
+            remember_place(self.keeper.path, self.title, self.page.tab)
         self.hide()
         self.session.jobs.shut_down()
         self.keeper.close()

@@ -153,6 +153,8 @@ class SeveralField(Field):
     def __init__(self, choices: Mapping[str, str]) -> None:
         super().__init__(_MenuCombo())
         self._value: tuple[str, ...] = ()
+        #: What it means to choose none.
+        self.if_empty = "none chosen"
         self.set_choices(choices)
         self.control.menu.triggered.connect(lambda action: self._toggle(action.data()))
 
@@ -173,7 +175,7 @@ class SeveralField(Field):
         for action in self.control.menu.actions():
             action.setChecked(action.data() in value)
         names = [self._choices.get(each, each) for each in value]
-        text = listed(names) or "none chosen"
+        text = listed(names) or self.if_empty
         self.control.setItemText(0, f"{len(names)} chosen: " * (len(names) > 2) + text)
         self.control.setToolTip(tooltip(listed(names, 50)))
 

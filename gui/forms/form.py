@@ -125,6 +125,10 @@ class SettingsForm(QWidget):
         """Give a field a label that suits this page better than its declared one."""
         self.rows[name].findChildren(QLabel)[0].setText(text)
 
+    def hint(self, name: str, text: str) -> None:
+        """Say in an empty field what leaving it empty does."""
+        self.fields[name].control.setProperty("placeholderText", text)
+
     def add_above_advanced(self, widget: QWidget) -> None:
         """Show a widget after the basic fields."""
         self._layout.insertWidget(self._layout.count() - 1, widget)

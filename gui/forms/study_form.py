@@ -10,6 +10,7 @@ from gui.forms.form import SettingsForm
 from gui.forms.sample_filters import RemovableField, WhereField
 from gui.guard import guarded
 from gui.session import STUDY, Session
+from gui.widgets import tooltip
 
 
 class StudyForm(SettingsForm):
@@ -19,6 +20,9 @@ class StudyForm(SettingsForm):
         self._where = WhereField()
         special = {"where": self._where, "exclude": RemovableField()}
         super().__init__(session.jobs, session.study_settings, names, basic, special)
+        if "where" in self.rows:
+            tip = "Keeps only the samples with the values that you tick, such as one stage or site."
+            self.rows["where"].setToolTip(tooltip(tip))
         self.session = session
         self._shown: object = None
         self.edited.connect(self._apply)

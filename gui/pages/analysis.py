@@ -93,10 +93,12 @@ class AnalysisPage(SplitPage):
 
     def offer_next(self, text: str, page: str) -> None:
         """Add a button that goes on to another page and runs it."""
-        self.next_button = button(
-            f"Next: {text}", lambda: self.session.page_wanted.emit(page, True)
-        )
+        self.next_button = button(f"Next: {text}", lambda: self.go_on(page))
         self.add_follow_up(self.next_button)
+
+    def go_on(self, page: str) -> None:
+        """Go to another page, and run it."""
+        self.session.page_wanted.emit(page, True)
 
     def run(self) -> None:
         if self.needs():
@@ -153,6 +155,7 @@ class AnalysisPage(SplitPage):
         needs = self.needs()
         self.run_button.setEnabled(not needs)
         ready = f"Check the settings, then press {self.run_button.text()}."
+        ready *= not self.problem.text()
         working = self.name in self.session.jobs
         self.empty.say(self.analysis.summary, "Working…" if working else needs or ready)
 

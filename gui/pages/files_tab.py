@@ -21,7 +21,7 @@ from gui.forms.fields import AUTOMATIC, ChoiceField
 from gui.pages.page import SplitPage
 from gui.reading import ROLES, FileChoice
 from gui.session import DATA, Session
-from gui.widgets import button, clear, column, frame, label, row, scrolling, tooltip
+from gui.widgets import button, clear, column, frame, label, row, scrolling, set_role, tooltip
 
 _MOST_LISTED = 30
 _READING = "Reading the files"
@@ -29,6 +29,7 @@ _ADVICE = (
     "Correct any role, then read the files again. Several expression files are merged as cohorts "
     "on their shared genes. A platform table turns probes into genes."
 )
+_LAYERS_ADVICE = "If these are different measurements of the same patients, use them as layers."
 
 
 def _with_dataset(project: Project, dataset: Dataset) -> dict[str, Any]:
@@ -149,6 +150,14 @@ class FilesTab(SplitPage):
     def _note_failure(self, key: str, message: str) -> None:
         if key == DATA and message and self.choice.roles:
             self.wanted.emit()
+            self._lead_to_layers(len(self.choice.paths("expression")) > 1)
+
+    def _lead_to_layers(self, likely: bool) -> None:
+        """Matrices that cannot be merged are most often layers of the same patients."""
+        set_role(self.layers_button, "primary" * likely)
+        set_role(self.read_button, "primary" * (not likely))
+        if likely:
+            self.advice.setText(f"{_LAYERS_ADVICE} {_ADVICE}")
 
     def _as_layers(self) -> None:
         self.session.jobs.cancel(DATA)
@@ -196,6 +205,7 @@ class FilesTab(SplitPage):
         self._take_options()
         self._sheet_row.setVisible(len(sheets) > 1)
         self.layers_button.setVisible(len(matrices) > 1)
+        self._lead_to_layers(False)
         self.read_button.setEnabled(bool(choice.roles))
         self.advice.setText(_ADVICE if choice.roles else self._without_files())
 

@@ -11,9 +11,12 @@ from gui.session import Session
 
 
 def save_locked(parent: QWidget, session: Session, model: Model) -> None:
-    """Ask for a file, and write the model to it."""
+    """Ask for a file, and write the model to it. Score patient then uses this model."""
     if path := choose_target(parent, "Lock the model", "model", {".json": "Panelsmith model"}):
         save(session, path, partial(save_model, model))
+        if model != session.project.model:
+            session.drop_result("predict")
+            session.set_project(session.project.changed(model=model))
 
 
 def export_assay(parent: QWidget, session: Session, model: Model) -> None:

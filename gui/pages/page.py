@@ -41,6 +41,9 @@ class Page(QWidget):
     def arrive(self) -> None:
         """Do what the user came for by a "Next" button."""
 
+    def resume(self, tab: str) -> None:
+        """Go back to a tab, if the page has it."""
+
     def take_files(self, paths: list[Path]) -> bool:
         """Use files that were dropped on the page, or return ``False`` to have them opened."""
         return False
@@ -121,6 +124,10 @@ class TabbedPage(Page):
 
     def arrive(self) -> None:
         self.show_tab(next(iter(self._makers))).arrive()
+
+    def resume(self, tab: str) -> None:
+        if tab in self._makers:
+            self.show_tab(tab)
 
     def take_files(self, paths: list[Path]) -> bool:
         return self.current.take_files(paths)

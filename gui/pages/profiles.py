@@ -1,5 +1,7 @@
 """Profiles: each patient's perturbed genes, and differential expression."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from gui.pages.analysis import AnalysisPage
@@ -16,6 +18,12 @@ class PerturbationTab(AnalysisPage):
             session, "profile", "Find perturbed genes", basic=("reference", "threshold")
         )
         self.offer_next("select a panel", "Panel")
+
+    def go_on(self, page: str) -> None:
+        """Select by the reference and the threshold that were looked at here."""
+        shared = vars(self.session.settings(self.name))
+        self.session.set_settings("select", replace(self.session.settings("select"), **shared))
+        super().go_on(page)
 
 
 class ExpressionTab(PanelUser):

@@ -36,7 +36,7 @@ _READING = "score input"
 
 def _model_in_words(model: Model) -> str:
     lines = [
-        f"{listed(model.classes[::-1], 4)}, by {counted(len(model.genes), 'gene')}",
+        f"{counted(len(model.genes), 'gene')} for {listed(model.classes[::-1], 4)}",
         *(
             f"{each.metric.capitalize()} {with_interval(each.value, each.low, each.high)}"
             for each in model.metrics
@@ -94,13 +94,14 @@ class ScorePage(AnalysisPage):
         self.main.insertLayout(1, row(self.refit_button, None))
         self.buttons.addLayout(row(self.print_button, self.save_button, spacing=6))
         self.next_button = self.print_button
+        self.form.edited.connect(self.run)
         self.refit_button.hide()
         self._absent: tuple[Gene, ...] = ()
         self._described: Model | None = None
 
     def needs(self) -> str:
         project = self.session.project
-        if project.model is None:
+        if self._model() is None:
             return "Open a model.json, then the patient's expression file. You can drop both here."
         return "" if project.new_samples else "Open the patient's expression file, or drop it here."
 
@@ -111,7 +112,7 @@ class ScorePage(AnalysisPage):
     def refresh(self) -> None:
         super().refresh()
         project, validated = self.session.project, self._validated()
-        model, dataset = project.model, project.new_samples
+        model, dataset = self._model(), project.new_samples
         if model is not self._described or model is None:
             self._described = model
             self.model_text.setText(_model_in_words(model) if model else "None is open.")
@@ -122,6 +123,12 @@ class ScorePage(AnalysisPage):
         self.form.rows["prevalence"].setVisible(not model or len(model.classes) == 2)
         for each in (self.print_button, self.save_button):
             each.setEnabled(self.result is not None and not self.stale.text())
+
+    def run(self) -> None:
+        if self.session.project.model is None and not self.needs():
+            self._use_validated()
+        else:
+            super().run()
 
     def choose_model(self) -> None:
         """Ask for a model, and go straight on to the patient's file if none is open."""
@@ -152,6 +159,10 @@ class ScorePage(AnalysisPage):
     def _validated(self) -> Model | None:
         validation: Any = self.session.project.results.get("validate")
         return validation and validation.model
+
+    def _model(self) -> Model | None:
+        """Return the open model, or until there is one, that of the validated panel."""
+        return self.session.project.model or self._validated()
 
     def _use_validated(self) -> None:
         model = self._validated()
@@ -208,7 +219,7 @@ class ScorePage(AnalysisPage):
             self._take(lambda project: {"model": refit(project.study)}, "Refitting the model")
 
     def _save_model(self) -> None:
-        if model := self.session.project.model:
+        if model := self._model():
             save_locked(self, self.session, model)
 
     def _with_document(self, use: Callable[[QWidget, Session, Document], None]) -> None:

@@ -13,7 +13,7 @@ from gui.result_view import ResultView
 from gui.session import Session
 from gui.tables import RawTable
 from gui.views import sections_of
-from gui.widgets import button
+from gui.widgets import button, without_options
 
 _BASIC = ("outcome", "control", "scale", "normalisation", "where", "exclude", "protein_coding")
 _OVERVIEW = "overview"
@@ -28,13 +28,15 @@ def _matrix(study: Study) -> pd.DataFrame:
 
 
 def _previews(study: Study) -> list[Section]:
-    concerned = [(item, note.message) for note in study.notes for item in note.items]
+    concerned = [
+        (item, without_options(note.message)) for note in study.notes for item in note.items
+    ]
     items = Table(
         "The samples and genes concerned", pd.DataFrame(concerned, columns=["id", "note"])
     )
     lines = [
         Text(
-            note.message + f" ({listed(note.items, 4)})" * bool(note.items),
+            without_options(note.message) + f" ({listed(note.items, 4)})" * bool(note.items),
             "note" if note.kind == "warning" else "body",
         )
         for note in study.notes

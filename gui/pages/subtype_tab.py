@@ -65,6 +65,7 @@ class SubtypeTab(FollowUpPage):
         )
         self.add_follow_up(self.cross)
         self.add_follow_up(frame(row(self.name_button, self.panel_button, spacing=6)))
+        self.offer_next("write the report", "Report")
 
     def needs(self) -> str:
         return "" if self.session.project.layers else "Add at least one layer, on the Layers tab."

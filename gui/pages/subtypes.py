@@ -24,6 +24,7 @@ class MarkersTab(AnalysisPage):
     def __init__(self, session: Session) -> None:
         options = MarkerSettings.options()
         super().__init__(session, "markers", "Find markers", [n for n in options if n != _LAYER])
+        self.form.hint("sets", "GO processes")
         self.layer = ChoiceField({})
         self.layer.setToolTip(tooltip(options[_LAYER].help))
         self.layer.control.setAccessibleName(options[_LAYER].label)

@@ -42,4 +42,4 @@ class SurvivalTab(FollowUpPage):
         by = self.form.fields["by"].value()
         for name in ("column", "gene"):
             self.form.rows[name].setVisible(by in ("auto", name))
-        self.form.fields["gene"].control.setProperty("placeholderText", self.session.focus.gene)
+        self.form.hint("gene", self.session.focus.gene)

@@ -1,13 +1,15 @@
 """Validation: measure the selection on held-out patients, compare methods, and lock a model."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from analysis.catalogue import ANALYSES
 from analysis.wording import counted
+from gui.forms.fields import SeveralField
 from gui.pages.analysis import AnalysisPage
 from gui.pages.model_files import export_assay, save_locked
 from gui.pages.page import TabbedPage
+from gui.relevance import unused
 from gui.session import Session
 from gui.widgets import button, column, frame, label, row
 
@@ -35,12 +37,14 @@ class SelectionUser(AnalysisPage):
     def _selection_in_words(self) -> str:
         settings: Any = self.session.settings("select")
         options, defaults = settings.options(), type(settings)()
+        own = self.session.settings(self.name)
         parts = [
             f"{options[name].label}: {options[name].show(getattr(settings, name))}"
             for name in self._shared
-            if name not in ("method", "size") and getattr(settings, name) != getattr(defaults, name)
+            if name not in {"method", "size", *unused(self.complete(own))}
+            and getattr(settings, name) != getattr(defaults, name)
         ]
-        if getattr(self.session.settings(self.name), "panel", ()):
+        if getattr(own, "panel", ()):
             return "None: the fixed gene list is validated"
         if "method" in self._shared:
             method = options["method"].show(settings.method)
@@ -77,7 +81,11 @@ class ValidationTab(SelectionUser):
 
 
 def _comparison_tab(session: Session) -> SelectionUser:
-    return SelectionUser(session, "compare", "Compare methods")
+    tab = SelectionUser(session, "compare", "Compare methods")
+    methods = cast(SeveralField, tab.form.fields["methods"])
+    methods.if_empty = "all methods"
+    methods.set_value(methods.value())
+    return tab
 
 
 class ValidationPage(TabbedPage):

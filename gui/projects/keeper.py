@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui import dialogs
 from gui.preferences import remember_project
@@ -138,19 +138,8 @@ class ProjectKeeper(QObject):
 
     def _wait_for_save(self) -> None:
         jobs = self.session.jobs
-        if _SAVE not in jobs:
-            return
-        dialog = QProgressDialog("Saving the project…", "Cancel", 0, 0, self.window)
-
-        def follow() -> None:
-            if _SAVE not in jobs:
-                dialog.accept()
-
-        jobs.changed.connect(follow)
-        dialog.exec()
-        jobs.changed.disconnect(follow)
+        dialogs.wait_while(self.window, "Saving the project…", jobs, lambda: _SAVE in jobs)
         jobs.cancel(_SAVE)
-        dialog.deleteLater()
 
     def _adopt(self) -> None:
         # A save that was begun while this project was being read belongs to the last one.

@@ -10,6 +10,7 @@ from gui.report.bands import Band, paragraph, title_bands
 from gui.report.document import Document, Paper, write_document
 from gui.report.flow import Chapter, block_bands, chapter_bands, paginate
 from gui.report.options import ReportOptions
+from gui.report.settings import settings_table
 from gui.views import sections_of
 from gui.views.patient import call_blocks, model_blocks
 
@@ -64,7 +65,9 @@ def _summary(result: Prediction, title: str, options: ReportOptions, width: floa
         opening.append(Text(reason, "small"))
     chapters = (
         Chapter("Summary", opening, sections_of("predict", result)),
-        Chapter("Methods", [Text(result.methods), Table("Settings", result.settings.table())]),
+        Chapter(
+            "Methods", [Text(result.methods), Table("Settings", settings_table(result.settings))]
+        ),
     )
     bands = [band for chapter in chapters for band in chapter_bands(chapter, width)]
     return title_bands(title, _files(result), width) + bands

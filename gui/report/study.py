@@ -5,13 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from analysis.dataset import Dataset, Source
 from analysis.progress import steps
 from analysis.project import Project
 from analysis.references import cited_in
 from analysis.results import Result
+from analysis.settings import Settings
 from analysis.study_settings import StudySettings
 from analysis.wording import listed
 from gui.content import Block, Section, Table, Text, TextStyle
@@ -19,6 +18,7 @@ from gui.report.bands import title_bands
 from gui.report.document import Document, Paper, write_document
 from gui.report.flow import Chapter, chapter_bands, paginate
 from gui.report.options import PARTS, ReportOptions
+from gui.report.settings import LEFT_OUT, settings_table
 from gui.views import sections_of
 from gui.views.inputs import notes_blocks, sources_blocks
 from resources import program_version
@@ -111,31 +111,27 @@ def _settings(project: Project, results: dict[str, Result]) -> Chapter:
     for name, result in results.items():
         if result.study:
             users[result.study.settings].append(PARTS[name])
-    tables = [
-        ("Study" + f", as used for {listed(names)}" * (len(users) > 1), settings.table())
+    groups: list[tuple[str, Settings]] = [
+        ("Study" + f", as used for {listed(names)}" * (len(users) > 1), settings)
         for settings, names in users.items()
     ]
-    tables += [(PARTS[name], result.settings.table()) for name, result in results.items()]
-    blocks = [
-        Table(title, _two_abreast(frame), report_rows=None) for title, frame in tables if len(frame)
-    ]
-    return Chapter(PARTS["settings"], blocks)
-
-
-def _two_abreast(settings: pd.DataFrame) -> pd.DataFrame:
-    """Fold a long table of settings into two halves that stand side by side."""
-    half = (len(settings) + 1) // 2
-    right = settings[half:].reset_index(drop=True).set_axis(["Setting", "Value"], axis=1)
-    return pd.concat([settings[:half], right], axis=1).fillna("") if half > 2 else settings
+    groups += [(PARTS[name], result.settings) for name, result in results.items()]
+    tables = [Table(title, settings_table(each), report_rows=None) for title, each in groups]
+    blocks: list[Block] = [table for table in tables if len(table.frame)]
+    return Chapter(PARTS["settings"], blocks + [Text(LEFT_OUT, "small")] * bool(blocks))
 
 
 def _methods(project: Project, results: dict[str, Result]) -> Chapter:
     studies = [result.study.methods for result in results.values() if result.study]
     software = f"All analyses were run in Panelsmith version {program_version()}."
     texts = dict.fromkeys([*studies, *(result.methods for result in results.values()), software])
+    # A validation's text opens with that of its selection.
+    paragraphs = [
+        text for text in texts if not any(text in other for other in texts.keys() - {text})
+    ]
     references = [Text(reference) for reference in cited_in(" ".join(texts))]
     sections = [
-        Section("Methods", [Text(text) for text in texts]),
+        Section("Methods", [Text(text) for text in paragraphs]),
         Section("References", references),
     ]
     return Chapter(PARTS["methods"], sections=sections)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
@@ -12,7 +11,7 @@ from analysis.arrays import Floats
 from analysis.progress import checkpoint
 from analysis.wording import listed
 from gui.content import Table
-from gui.formats import cell_text, column_title, is_numeric
+from gui.formats import cell_text, column_title, informs, is_numeric
 from gui.plots.painting import pen, text_width, wrapped, write
 from gui.report.bands import Band, kept, paragraph
 from gui.theme import LIGHT
@@ -56,7 +55,7 @@ def table_bands(table: Table, width: float) -> list[Band]:
     if table.report_rows == 0:
         return []
     frame = table.frame.iloc[: table.report_rows]
-    frame = frame[[name for name in table.report_columns or frame if _informs(frame, name)]]
+    frame = frame[[name for name in table.report_columns or frame if informs(frame, name)]]
     title = paragraph(table.title, "label", width)
     if frame.empty:
         return title + paragraph(f"None. {table.caption}", "small", width)
@@ -78,13 +77,6 @@ def table_bands(table: Table, width: float) -> list[Band]:
         if len(rows) <= 10 or number < 2 or number >= len(rows) - 3:
             rows[number] = kept([rows[number]])[0]
     return [*title, header, *rows, *caption]
-
-
-def _informs(frame: pd.DataFrame, name: str) -> bool:
-    """Tell whether a column is there, has a value, and is not ids that repeat the symbols."""
-    if name not in frame or (name == "gene" and frame[name].equals(frame.get("symbol"))):
-        return False
-    return any(map(cell_text, frame[name]))
 
 
 def _shortened(text: str) -> str:

@@ -1,17 +1,18 @@
 """Review a panel gene by gene, and compare the named panels."""
 
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QVBoxLayout
 
 from analysis.errors import InputError
 from analysis.model import Model
 from analysis.review.card import GeneCard, gene_card
-from analysis.review.result import is_under_review
-from analysis.review.worksheet import NamedPanel, Verdict
+from analysis.review.result import is_under_review, started_from
+from analysis.review.worksheet import NamedPanel, Verdict, Worksheet
+from gui.guard import guarded
 from gui.pages.model_files import save_locked
 from gui.pages.page import Page
 from gui.result_view import ResultView
@@ -21,7 +22,7 @@ from gui.review.reviewer import Reviewer
 from gui.saving import export_table
 from gui.session import DATA, STUDY, Session
 from gui.views.gene_card import card_headline, card_notes, card_sections
-from gui.widgets import Banner, EmptyState, button, column, frame, row
+from gui.widgets import Banner, EmptyState, button, column, frame, row, set_role
 
 _VERDICTS: dict[Verdict, tuple[str, str]] = {
     "accepted": ("Accept", "A"),
@@ -54,6 +55,7 @@ class ReviewTab(Page):
         self._stack.addWidget(frame(work))
         self.setLayout(column(self.problem, self._stack))
         self._card_of: tuple | None = None
+        self._unasked: Worksheet | None = None
         self._add_keys()
         self.list.refused.connect(self.problem.say)
         reviewer.failed.connect(self.problem.say)
@@ -104,6 +106,27 @@ class ReviewTab(Page):
         """The gene on the card: the one in focus, or else the panel's first."""
         decisions = self.reviewer.worksheet.panel.decisions
         return self.session.focus.gene or (decisions[0].gene if decisions else "")
+
+    @guarded
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_selection()
+        self.refresh()
+
+    def _follow_selection(self) -> None:
+        """Review the selection unasked, unless that would displace any of the reviewer's work."""
+        worksheet = self.reviewer.worksheet
+        selection: Any = self.session.project.results.get("select")
+        if selection is None or is_under_review(worksheet, selection):
+            return
+        if not worksheet.panels or worksheet == self._unasked:
+            try:
+                self._unasked = started_from(Worksheet(), selection)
+            except InputError as error:
+                self.problem.say(str(error))
+            else:
+                self.problem.say("")
+                self.reviewer.show(self._unasked)
+                self.list.genes.setFocus()
 
     def run(self) -> None:
         if not self.reviewer.worksheet.panels and self.start_button.isEnabled():
@@ -160,10 +183,7 @@ class ReviewTab(Page):
     def _show_decision(self, panel: NamedPanel) -> None:
         decision = panel.decision(self.gene)
         for verdict, each in self.verdicts.items():
-            role = "primary" if decision and decision.verdict == verdict else ""
-            if each.property("role") != role:
-                each.setProperty("role", role)
-                each.style().polish(each)
+            set_role(each, "primary" if decision and decision.verdict == verdict else "")
         self.verdicts["open"].setText("Leave open" if decision else "Add to the panel")
         self.note.setEnabled(decision is not None)
         if self.note.text() != (note := decision.note if decision else ""):

@@ -43,9 +43,10 @@ def sections(result: Comparison) -> list[Section]:
         )
         for metric in ("auc", "balanced_accuracy", "false_positive_rate", "false_negative_rate")
     ]
+    table = partial(Table, screen_columns=tuple(named.columns.drop("recommended")))
     tables = [
-        Table("At the recommended size", named.loc[at_size.index], report_rows=None),
-        Table("Every method and size", named, report_rows=0),
+        table("At the recommended size", named.loc[at_size.index], report_rows=None),
+        table("Every method and size", named, report_rows=0),
     ]
     return [Section("Curves", curves), Section("Intervals", spans), Section("Tables", tables)]
 

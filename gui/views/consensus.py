@@ -38,12 +38,14 @@ def _agreement(evidence: ConsensusEvidence, genes: pd.DataFrame) -> list[Block]:
     rows_by_title = {overlap.title(region): rows for region, rows in regions.items()}
     empty = {overlap.title(region) for region in venn.regions(overlap)} - rows_by_title.keys()
 
+    listing = partial(Table, screen_columns=("symbol", "methods"))
+
     def region_genes(title: str) -> list[Table | Text]:
         if title in rows_by_title:
-            return [Table(f"Found by {title}", table.iloc[rows_by_title[title]])]
+            return [listing(f"Found by {title}", table.iloc[rows_by_title[title]])]
         if title in empty:
             return [Text(f"No gene was found by {title}.")]
-        return [Table("Found by at least two methods", table[table["methods"] > 1])]
+        return [listing("Found by at least two methods", table[table["methods"] > 1])]
 
     common = symbols[: len(evidence.found_by_all)]
     finding = (
@@ -55,7 +57,7 @@ def _agreement(evidence: ConsensusEvidence, genes: pd.DataFrame) -> list[Block]:
     return [
         Text(finding + shared * (len(evidence.voters) > 2), "lead"),
         _overlap_figure(overlap, evidence.resamples),
-        Focused("group", region_genes),
+        Focused("group", region_genes, aside=len(overlap.names) <= venn.MOST_SETS),
     ]
 
 

@@ -51,7 +51,7 @@ def terms_table(terms: pd.DataFrame, report_rows: int = 25) -> Table:
     )
     printed = tuple(column for column in _PRINTED_COLUMNS if column in terms)
     shown = terms if terms["id"].any() else terms.drop(columns="id")
-    return Table("Gene sets", shown, caption, report_rows, printed)
+    return Table("Gene sets", shown, caption, report_rows, printed, tuple(terms.columns.drop("id")))
 
 
 def _draw(terms: pd.DataFrame, fdr: float, canvas: Canvas) -> None:

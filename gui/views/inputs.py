@@ -7,11 +7,12 @@ import pandas as pd
 from analysis.dataset import Note, Source
 from analysis.wording import listed
 from gui.content import Table
+from gui.widgets import without_options
 
 
 def notes_blocks(notes: Iterable[Note]) -> list[Table]:
     """Return a table of the notes, if there are any."""
-    rows = [(note.kind, note.message, listed(note.items, 6)) for note in notes]
+    rows = [(note.kind, without_options(note.message), listed(note.items, 6)) for note in notes]
     frame = pd.DataFrame(rows, columns=["kind", "note", "concerns"])
     return [Table("What was inferred, merged or dropped", frame, report_rows=100)] * bool(rows)
 

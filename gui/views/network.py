@@ -14,6 +14,8 @@ from gui.plots.network import links
 from gui.plots.picks import Picks
 from gui.plots.points import dot_size, label_points, scatter
 
+_NO_MODULE = "A gene that belongs to no module is listed under module 0."
+
 
 def sections(result: NetworkResult) -> list[Section]:
     """Return the drawing with the panel's correlations, then the tables."""
@@ -37,11 +39,11 @@ def sections(result: NetworkResult) -> list[Section]:
         blocks.append(Figure("Correlations between panel genes", draw, caption, True, 380))
     if len(result.panel):
         panel = result.panel.drop(columns="in_panel")
-        blocks.append(Table("Modules of the panel's genes", panel, "Module 0 is none.", 100))
+        blocks.append(Table("Modules of the panel's genes", panel, _NO_MODULE, 100))
     modules = result.modules if len(result.panel) else result.modules.drop(columns="panel_genes")
     blocks.append(Table("Modules", modules, "Hub genes are those with the most links."))
     details = [
-        Table("Genes", result.genes, "Module 0 is none.", report_rows=0),
+        Table("Genes", result.genes, _NO_MODULE, report_rows=0),
         Table(
             "Links",
             result.edges,

@@ -23,15 +23,16 @@ _CURVE_POINTS = 400
 def sections(result: Profiles) -> list[Section]:
     """Return a section by patient and a section by gene."""
     by_patient: list[Block] = [
+        Text("Click a row of the heatmap to list that sample's up and down genes.", "hint"),
         Figure(
             "Perturbed genes in each sample",
             partial(_draw_heatmap, result),
             f"A value is coloured if it lies beyond ±{result.cut:.2f} standard deviations of the "
             "reference. The genes that are perturbed most often are on the left.",
             wide=True,
-            height=380,
+            height=350,
         ),
-        Focused("sample", partial(_sample_blocks, result)),
+        Focused("sample", partial(_sample_blocks, result), aside=True),
         Figure(
             "Genes up and down in each sample",
             partial(_draw_counts, result),
@@ -74,14 +75,15 @@ def _draw_heatmap(result: Profiles, canvas: Canvas) -> None:
         class_bar(canvas, "right", pd.Index(classes).get_indexer(result.samples["class"]), classes)
 
 
-def _sample_blocks(result: Profiles, sample: str) -> list[Text | Table]:
+def _sample_blocks(result: Profiles, sample: str) -> list[Table]:
     rows = result.samples[result.samples["sample"] == sample]
     if rows.empty:
-        return [Text("Click a row of the heatmap to list that sample's up and down genes.", "hint")]
+        return []
     up, down = rows.iloc[0][["up", "down"]]
     title = f"{sample}: {counted(up, 'gene')} up and {down:,} down"
     caption = "The strongest come first. Share is that of all cases in which the gene is perturbed."
-    return [Table(title, result.genes_of(sample), caption)]
+    genes = result.genes_of(sample)
+    return [Table(title, genes, caption, screen_columns=tuple(genes.columns.drop("gene")))]
 
 
 def _draw_counts(result: Profiles, canvas: Canvas) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.gene_evidence import GeneValues
 from analysis.panel import Panel
-from gui.content import Block, Figure, Focused, Section, Table, Text
+from gui.content import Block, Figure, Focused, Section, Table
 from gui.plots.axis import MOST_NAMES, Axis
 from gui.plots.bars import bars
 from gui.plots.canvas import Canvas
@@ -17,6 +17,7 @@ from gui.plots.picks import Picks
 from gui.views import consensus
 from gui.views.gene import gene_blocks
 
+_MAIN_COLUMNS = ("rank", "symbol", "gene_type", "auc", "direction", "class", "perturbed_share")
 _PRINTED_COLUMNS = (
     *("rank", "symbol", "gene", "gene_type", "auc", "direction", "class", "mean_difference"),
     *("perturbed_share", "vote_share", "fold_share"),
@@ -26,15 +27,17 @@ _PRINTED_COLUMNS = (
 def sections(result: Panel) -> list[Section]:
     """Return the genes, their expression and the evidence of any vote."""
     caption = (
-        "AUC is each gene's own, on all samples. Mean difference is in normalised units, and "
-        "perturbed share is that of the cases."
+        "AUC is each gene's own, on all samples and not on held-out ones. Perturbed share is that "
+        "of the cases in which the gene lies far from the reference."
     )
+    details = "Mean difference is in normalised units."
     if "fold_share" in result.genes:
-        caption += " Fold share is that of the resamples which also chose the gene."
+        details += " Fold share is that of the resamples which also chose the gene."
+    rest = tuple(name for name in result.genes if name == "symbol" or name not in _MAIN_COLUMNS)
     genes: list[Block] = [
-        Table("Panel genes", result.genes, caption, 100, _PRINTED_COLUMNS),
-        Text("Select a gene in the table to see it below.", "hint"),
-        Focused("gene", partial(gene_blocks, result.values)),
+        Table("Panel genes", result.genes, caption, 100, _PRINTED_COLUMNS, _MAIN_COLUMNS),
+        Focused("gene", partial(gene_blocks, result.values), aside=True),
+        Table("More about each gene", result.genes, details, 0, screen_columns=rest),
     ]
     found = [Section("Genes", genes), Section("Heatmap", [_heatmap(result)])]
     if "coverage" in result.genes:

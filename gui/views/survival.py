@@ -53,6 +53,7 @@ def hazard_blocks(result: SurvivalResult) -> list[Block]:
     hazards = result.cox.hazards
     if hazards.empty:
         return [Text("No hazard ratio can be estimated: it takes two groups with events.")]
+    main = tuple(hazards.columns[:6])
     return [
         Figure(
             "Hazard ratios",
@@ -62,7 +63,7 @@ def hazard_blocks(result: SurvivalResult) -> list[Block]:
             wide=True,
             height=90 + 24 * len(hazards),
         ),
-        Table("Cox model", hazards, report_rows=None, report_columns=tuple(hazards.columns[:6])),
+        Table("Cox model", hazards, report_rows=None, report_columns=main, screen_columns=main),
         Table(
             "Proportional hazards",
             result.cox.proportionality,

@@ -22,6 +22,7 @@ from gui.report.bands import height_of
 from gui.report.document import RESEARCH_USE, SIMULATED, Document, Paper
 from gui.report.flow import block_bands, paginate
 from gui.report.options import ReportOptions
+from gui.report.settings import settings_table
 from gui.report.study import OUT_OF_DATE, choices, study_document, write_report
 from resources import program_version
 from tests.figures.reading import pages_of, pdf_of
@@ -145,3 +146,24 @@ def test_a_report_needs_no_display_and_no_installed_font(tmp_path):
     command = [sys.executable, "-c", script, tmp_path / "report.pdf"]
     subprocess.run(command, env=environment, cwd=Path(__file__).parents[2], check=True)
     assert RESEARCH_USE in pages_of(tmp_path / "report.pdf")[0]
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ({}, ["Method", "Genes", "Folds", "Reference", "Threshold (z)", "Seed"]),
+        ({"method": "consensus"}, ["Method", "Genes", "Folds", "Consensus voters", "Seed"]),
+        ({"method": "mi", "leave_out": "site"}, ["Method", "Genes", "Hold out by", "Seed"]),
+        ({"panel": ("A",), "assay": True}, ["Folds", "Small assay", "Fixed gene list", "Seed"]),
+    ],
+)
+def test_the_settings_that_applied_are_listed_with_the_main_ones_first(values, labels):
+    table = settings_table(ANALYSES["validate"].settings_type(**values))
+    assert [label for label in table.iloc[:, ::2].to_numpy().T.flat if label] == labels
+
+
+def test_the_methods_describe_a_validated_selection_once(project):
+    analysis = ANALYSES["validate"]
+    result = analysis.run(project, analysis.settings_type(size=3, seed=4711))
+    text = text_of(project.with_result("validate", result))
+    assert text.count(project.results["select"].methods) == 1

@@ -79,3 +79,14 @@ def test_work_is_recovered_after_a_crash_but_not_from_a_running_window(worker, q
     answer(second, "Don't save")
     assert second.window.close() and not list(recovery_folder().glob("*"))
     second.window.deleteLater()
+
+
+def test_a_project_reopens_where_the_window_was_closed(worker, tmp_path, qtbot, monkeypatch):
+    worker.go("Panel", "Review")
+    answer(worker, "Save")
+    worker.will_pick(tmp_path / "lung.panelsmith")
+    assert worker.window.close()
+    again = User(open_window(), qtbot, monkeypatch)
+    again.press("lung")
+    assert (again.window.title, again.window.page.tab) == ("Panel", "Review")
+    assert not again.window.isWindowModified() and again.window.close()

@@ -15,7 +15,6 @@ def reviewer(user, qtbot):  # noqa: F811
     user.go("Panel").form.fields["size"].control.setValue(3)
     user.press("Select panel")
     user.go("Panel", "Review")
-    user.press("Review the selected panel")
     user.window.activateWindow()
     qtbot.waitUntil(user.window.isActiveWindow)
     return user
@@ -71,3 +70,27 @@ def test_decisions_survive_a_change_of_study_and_panels_are_compared(reviewer):
     reviewer.go("Panel", "Compare panels")
     compared = reviewer.table("Figures").model.frame
     assert list(compared["of"][::2]) == ["its 2 genes", "its 3 genes"]
+
+
+def test_the_review_follows_a_new_selection_until_it_holds_a_decision(reviewer):
+    def select(size):
+        reviewer.go("Panel", "Selection").form.fields["size"].control.setValue(size)
+        reviewer.press("Select panel")
+        return reviewer.go("Panel", "Review")
+
+    select(4)
+    assert verdicts(reviewer) == ["open"] * 4
+    reviewer.press("Reject")
+    tab = select(2)
+    assert verdicts(reviewer) == ["rejected", *["open"] * 3] and tab.newer_button.isVisible()
+
+
+def test_the_panel_that_was_locked_is_the_one_that_scores(reviewer, tmp_path):
+    reviewer.press(reviewer.go("Validation").run_button)
+    reviewer.go("Panel", "Review")
+    reviewer.press("Reject")
+    reviewer.will_pick(tmp_path / "model.json")
+    reviewer.press("Lock model")
+    locked = load_model(tmp_path / "model.json")
+    assert len(locked.genes) == 2
+    assert locked.identity in reviewer.go("Score patient").model_text.text()

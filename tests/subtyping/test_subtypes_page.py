@@ -169,3 +169,11 @@ def test_the_command_writes_its_tables_and_report(qapp, files, tmp_path):
     ]
     text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages)
     assert all(part in text for part in ("At risk", "Who is missing where", "Hazard ratio"))
+
+
+def test_layers_dropped_on_the_first_screen_lead_to_subtypes(user, files):
+    user.drop(*files)
+    assert user.page.layers_button.property("role") == "primary"
+    user.press(user.page.layers_button)
+    assert user.window.title == "Subtypes" and not user.window.problem.text()
+    assert list(user.session.project.layers) == list(LAYERS)

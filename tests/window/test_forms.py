@@ -1,9 +1,12 @@
 import pandas as pd
 import pytest
+from PySide6.QtGui import QTextDocumentFragment
 
 from analysis.catalogue import ANALYSES
 from analysis.study_settings import StudySettings
+from gui.forms.fields import Field
 from gui.forms.form import SettingsForm
+from gui.pages import PAGES
 
 
 @pytest.fixture
@@ -25,7 +28,34 @@ def test_every_analysis_gets_a_form_that_gives_its_defaults_back(form_of):
     for name in ANALYSES:
         form = form_of(defaults(name))
         assert form.settings() == defaults(name)
-        assert all(row.toolTip() for row in form.rows.values())
+
+
+def test_every_setting_on_every_page_has_a_tooltip_of_one_sentence(studying):
+    for title in PAGES:
+        studying.go(title)
+        page = studying.window.page
+        for place in range(page.tabs.count() if page.tab else 0):
+            page.tabs.setCurrentIndex(place)
+            studying.wait()
+    fields = studying.window.findChildren(Field)
+    assert len(fields) > 90
+    for field in fields:
+        tip = field.toolTip() or field.parentWidget().toolTip()
+        text = QTextDocumentFragment.fromHtml(tip).toPlainText()
+        assert text.endswith(".") and ". " not in text and "--" not in text, text
+
+
+def test_the_panel_page_shows_the_settings_that_its_method_uses(studying):
+    page = studying.go("Panel")
+
+    def shown():
+        return {name for name, field in page.form.fields.items() if field.isVisible()}
+
+    assert shown() == {"method", "size", "reference"}
+    studying.choose(page.form.fields["method"], "Consensus")
+    assert shown() == {"method", "size", "voters"} and "several" in page.method_note.text()
+    page.form.fields["voters"].control.menu.actions()[0].trigger()
+    assert shown() == {"method", "size", "voters", "reference"}
 
 
 def test_advanced_settings_start_folded(user, form_of):

@@ -135,3 +135,31 @@ def test_a_figure_exports_as_pdf_and_png(studying, tmp_path):
         studying.press(card.export_button)
     assert card.title.text() in pdf_text(tmp_path / "map.pdf")
     assert QImage(str(tmp_path / "map.png")).width() > 500
+
+
+def test_the_gene_table_and_the_selected_genes_figures_are_in_view_together(studying):
+    studying.press("Next: select")
+    table, [blocks] = studying.table(), studying.visible(BlockView)
+    assert table.view.horizontalScrollBar().maximum() == 0
+    assert table.view.isColumnHidden(list(table.model.frame).index("gene"))
+    for card in (table, *studying.visible(FigureCard)):
+        assert blocks.rect().contains(card.mapTo(blocks, card.rect().bottomRight()))
+
+
+def test_a_patients_genes_come_and_go_beside_the_profiles(studying):
+    studying.press(studying.go("Profiles").run_button)
+    heatmap = studying.visible(FigureCard)[0]
+    whole = heatmap.width()
+    for sample in ("S050", "S051", ""):
+        studying.session.set_focus(sample=sample)
+        studying.wait()
+        studying.qtbot.waitUntil(lambda sample=sample: (heatmap.width() < whole) == bool(sample))
+        assert not sample or studying.table(sample).parentWidget().y() == heatmap.y()
+
+
+def test_the_reference_of_the_profiles_goes_on_to_the_panel(studying):
+    page = studying.go("Profiles")
+    studying.choose(page.form.fields["reference"], "the cases themselves")
+    studying.press(page.run_button)
+    studying.press("Next: select")
+    assert studying.results["select"].settings.reference == "cohort"

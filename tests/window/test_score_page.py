@@ -80,3 +80,12 @@ def test_a_missing_gene_is_named_and_the_open_project_can_refit(studying, cohort
     studying.press(f"Refit the model without {first}")
     assert [gene.gene for gene in page.result.model.genes] == others
     assert page.result.model.caveats and studying.results["validate"] is validation
+
+
+def test_the_validated_model_is_ready_and_a_new_prevalence_needs_no_click(studying, patient):
+    studying.press(studying.go("Validation").run_button)
+    page, model = studying.go("Score patient"), studying.results["validate"].model
+    assert model.identity in page.model_text.text() and "model.json" not in page.empty.text.text()
+    studying.drop(patient)
+    studying.type(page.form.fields["prevalence"].control, "0.1")
+    assert page.result.settings.prevalence == 0.1 and page.print_button.isEnabled()

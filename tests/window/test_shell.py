@@ -5,11 +5,13 @@ import time
 from pathlib import Path
 
 import psutil
+import pytest
 from PySide6.QtCore import QEvent, QObject, Qt, QUrl
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QApplication, QWidget
 
 from analysis.process import in_process
-from gui import preferences
+from gui import dialogs, preferences
 from gui.cards import FigureCard
 from gui.crashes import CrashDialog
 from gui.pages import PAGES
@@ -94,16 +96,35 @@ def test_the_keyboard_reaches_pages_and_runs_them(studying, qtbot):
     assert {page.run_button, page.next_button, page.view.tabs, studying.table().view} <= reached
 
 
-def test_help_opens_at_each_page_and_never_leaves_the_manual(user):
-    manual = user.window.manual
+def test_help_opens_at_each_page_and_tab(studying):
+    manual, opened = studying.window.manual, {}
     for title in PAGES:
-        manual.show_topic(title)
-        assert f"\n## {title}\n" in manual.page.read_text(encoding="utf-8")
-        top = manual.browser.cursorForPosition(manual.browser.rect().topLeft())
-        assert title == "Report" or title in (top.block().text(), top.block().next().text())
+        studying.go(title)
+        page = studying.window.page
+        for place in range(page.tabs.count() if page.tab else 1):
+            if page.tab:
+                page.tabs.setCurrentIndex(place)
+            studying.window.show_help()
+            file, anchor = manual._trail[-1]
+            opened[page.tab or title] = file.name
+            assert not anchor or f'name="{anchor}"' in manual.browser.toHtml()
+    assert opened["Review"] == "review.md" and opened["Layers"] == "subtypes.md"
+    assert opened["Network"] == "network.md" and opened["Score patient"] == "window.md"
+    manual.show_topic("Panel")
+    top = manual.browser.cursorForPosition(manual.browser.rect().topLeft()).block()
+    assert "Panel" in (top.text(), top.next().text())
+
+
+def test_help_starts_with_the_tutorial_and_never_leaves_the_manual(user):
+    manual = user.window.manual
+    user.window.show_help()
+    assert manual.page.name == "tutorial.md"
+    kind = QTextDocument.ResourceType.ImageResource
+    picture = manual.browser.document().resource(kind, QUrl("images/data.png"))
+    assert 500 < picture.width() < manual.browser.width()
     for link in ("https://example.invalid/a.md", "../README.md", "file:///absent.md"):
         manual.follow(QUrl(link))
-        assert manual.page.name == "window.md"
+        assert manual.page.name == "tutorial.md"
     manual.follow(QUrl("reports.md"))
     assert manual.page.name == "reports.md"
 
@@ -158,3 +179,19 @@ def test_no_widget_flashes_up_as_a_window_of_its_own(user, files, qapp):
         user.go(title)
     qapp.removeEventFilter(watcher)
     assert not strays
+
+
+@pytest.mark.parametrize(
+    ("answer", "closes", "writes"),
+    [("Finish, then quit", True, True), ("Quit now", True, False), ("", False, True)],
+)
+def test_closing_during_an_export_asks_first(
+    studying, tmp_path, monkeypatch, answer, closes, writes
+):
+    studying.go("Report")
+    studying.will_pick(tmp_path / "report.pdf")
+    monkeypatch.setattr(dialogs, "ask", lambda *_: answer)
+    studying.press("Save PDF", wait=False)
+    assert studying.window.close() == closes
+    studying.wait()
+    assert (tmp_path / "report.pdf").exists() == writes

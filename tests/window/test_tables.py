@@ -68,3 +68,15 @@ def test_export_writes_the_table_and_no_formula(user, card, tmp_path, name):
         written = pd.read_csv(tmp_path / "genes.csv")
         assert not written["gene"][0].startswith("=")
     assert written["score"].tolist() == card.model.frame["score"].tolist()
+
+
+def test_columns_that_say_nothing_are_hidden_and_the_rest_fit(card):
+    names = {"gene": ["A"], "symbol": ["A"], "flags": [""], "gene_type": ["protein_coding"]}
+    frame = pd.DataFrame(names | {f"a_long_title_{n}": [0.5] for n in range(4)})
+    card.resize(600, 300)
+    card.show_block(Table("Genes", frame))
+    assert [n for n in range(8) if card.view.isColumnHidden(n)] == [0, 2]
+    assert card.view.horizontalHeader().length() <= card.view.viewport().width()
+    assert card.model.text(0, 3) == "protein coding"
+    card.show_block(Table("Genes", frame[:0]))
+    assert card.caption.text() == "None."
