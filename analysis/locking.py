@@ -109,6 +109,9 @@ def _landmarks(study: Study) -> Integers:
     wishes = [(study.genes["gene_type"] == "protein_coding").to_numpy()]
     if study.settings.normalisation == "per-million":
         wishes.append(means >= 2)
+    elif usable[study.candidates].sum() >= LANDMARKS // 4:
+        # The candidates may be all that the other platform measures.
+        usable &= np.isin(np.arange(len(usable)), study.candidates)
     for wish in wishes:
         if (usable & wish).sum() >= LANDMARKS:
             usable &= wish

@@ -12,6 +12,7 @@ from analysis.dataset import Dataset, Note, Source
 from analysis.errors import InputError
 from analysis.model import Model, id_table
 from analysis.outcome import class_names, find_column, find_name, guess_control, known
+from analysis.resemblance import is_within_drift
 from analysis.results import Result
 from analysis.sample_filters import filter_samples, patient_ids
 from analysis.scoring import as_measured, read_panel
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 UNCERTAIN_SCORE = 0.2
 #: or while its odds are within this factor of the odds at the threshold.
 UNCERTAIN_ODDS = 3
+_DRIFTED = "Uncertain: its genes lie far enough from their usual levels to reverse the call."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,7 +170,7 @@ def predict(
     notes = list(measured.notes)
     rows = np.flatnonzero(filter_samples(new_samples.samples, settings.where, (), notes))
     samples = new_samples.samples.iloc[rows]
-    values, reasons = read_panel(model, measured, settings.scale, rows)
+    values, mark_values, reasons = read_panel(model, measured, settings.scale, rows)
     usable = reasons == ""
     scores = np.where(usable[:, None], model.rule.scores(values), np.nan)
     chances, called = probabilities(scores, model.slope), calls(scores, model.threshold)
@@ -176,8 +178,12 @@ def predict(
         {"sample": samples.index, **score_columns(model.classes, scores, chances, called)}
     )
     table.loc[~usable, "predicted"] = ""
-    near = np.where(_uncertain(model, scores), "Uncertain: the score is near the threshold.", "")
-    table.insert(4, "flags", np.where(usable, near, "No call: " + reasons))
+    doubts = np.select(
+        [_uncertain(model, scores), is_within_drift(values, mark_values, called, model)],
+        ["Uncertain: the score is near the threshold.", _DRIFTED],
+        "",
+    )
+    table.insert(4, "flags", np.where(usable, doubts, "No call: " + reasons))
     remarks = [
         f"No call for {counted(count, 'sample')}: {reason}"
         for reason, count in pd.Series(reasons[~usable]).value_counts().head(3).items()
@@ -221,7 +227,8 @@ def _labels(model: Model, column: pd.Series, control: str | None, remarks: list[
     own = {name.casefold(): label for label, name in enumerate(model.classes)}
     names = class_names(known(column).mask(column.str.casefold().isin(own), column))
     meaning = {name: own[name.casefold()] for name in names if name.casefold() in own}
-    if control:
+    # A file of cases alone need not hold the control that the model names.
+    if control and own.get(control.casefold()) != 0:
         meaning[find_name(control, names, f"class of column {column.name!r}")] = 0
     elif model.control and 0 not in meaning.values() and (guess := guess_control(names)):
         meaning.setdefault(guess, 0)

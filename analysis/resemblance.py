@@ -7,18 +7,25 @@ shift    how far the landmark genes lie above or below their usual levels, as a 
 scatter  the root mean square of the landmark genes' z-scores
 panel    the largest z-score of a panel gene, in the class where that is smallest
 pattern  the slope of the landmark genes' values on their usual levels
+level    the shift, in a file that has little but the panel to show it
+drift    the line and the scatter by which the landmark genes depart from their usual levels
 """
 
 import numpy as np
 
-from analysis.arrays import Floats, Mask, Matrix
-from analysis.model import Landmark, PanelGene
+from analysis.arrays import Floats, Integers, Mask, Matrix
+from analysis.classifier import class_scores
+from analysis.model import Landmark, Model, PanelGene
 
 #: The pattern is 1 in a sample like the training ones, and 0 if its genes are mixed up.
 _LEAST_PATTERN = 0.4
 #: It is told from noise only with this many landmarks, whose levels differ by this share of the
 #: variance within a gene.
 _PATTERN_LANDMARKS, _PATTERN_VARIANCE = 100, 0.5
+#: What lies within this many standard errors is put down to chance.
+_ERRORS = 2
+#: Samples like the training ones vary up to this many times as much as their average does.
+_USUAL_VARIANCE = 1.5
 
 
 def _usual(landmarks: tuple[Landmark, ...]) -> Floats:
@@ -50,6 +57,56 @@ def lacks_pattern(values: Matrix, landmarks: tuple[Landmark, ...]) -> Mask:
         levels -= levels.mean(axis=1, keepdims=True)
         lacking |= (seen * levels).sum(axis=1) < _LEAST_PATTERN * np.square(levels).sum(axis=1)
     return enough & lacking.filled(False)
+
+
+def level_distances(values: Matrix, mark_values: Matrix, model: Model) -> Floats:
+    """Return the shift of the panel and landmarks that chance leaves over, in the nearest class."""
+    means, deviations = _usual(model.landmarks)
+    seen = np.ma.masked_invalid(np.hstack([values, mark_values]))
+    by_class = []
+    for at in range(len(model.classes)):
+        usual = np.array([*(gene.means[at] for gene in model.genes), *means])
+        spreads = np.array([*(gene.deviations[at] for gene in model.genes), *deviations])
+        weights = ~seen.mask / np.square(np.maximum(spreads, model.limits.allowance / 3))
+        total = np.ma.masked_equal(weights.sum(axis=1), 0)
+        shift = ((seen - usual) * weights).sum(axis=1) / total
+        by_class.append((np.abs(shift) - _ERRORS / np.sqrt(total)).filled(0))
+    return np.min(by_class, axis=0)
+
+
+def _drift(values: Matrix, landmarks: tuple[Landmark, ...]) -> tuple[Floats, Floats, Floats]:
+    """Fit each sample's landmarks as offset + slope × usual level, and measure the scatter left.
+
+    Only scatter beyond the variation between the training samples counts.
+    """
+    means, deviations = _usual(landmarks)
+    is_seen = np.isfinite(values)
+    seen = np.where(is_seen, values, 0)
+    weights = is_seen / np.square(np.maximum(deviations, np.median(deviations))).clip(1e-12)
+    weights /= weights.sum(axis=1, keepdims=True).clip(1e-12)
+
+    def mean(of: Floats | Matrix) -> Floats:
+        return (of * weights).sum(axis=1, keepdims=True)
+
+    levels = means - mean(means)
+    has_slope = is_seen.sum(axis=1, keepdims=True) >= _PATTERN_LANDMARKS
+    has_slope &= mean(np.square(levels)) > mean(np.square(deviations))
+    slope = np.where(has_slope, mean(seen * levels) / mean(np.square(levels)).clip(1e-12), 1)
+    offset = mean(seen - slope * means)
+    excess = np.square(seen - offset - slope * means) - _USUAL_VARIANCE * np.square(deviations)
+    return offset, slope.clip(_LEAST_PATTERN), np.sqrt(mean(excess).clip(0))
+
+
+def is_within_drift(values: Matrix, mark_values: Matrix, called: Integers, model: Model) -> Mask:
+    """Tell the samples whose call would not stand if the panel had moved as the landmarks have."""
+    if not model.landmarks:
+        return np.zeros(len(values), bool)
+    offset, slope, scatter = _drift(mark_values, model.landmarks)
+    scores = class_scores(model.rule.scores((values - offset) / slope) - model.threshold)
+    leads = scores[np.arange(len(called)), called, None] - scores
+    weights = class_scores(model.rule.weights)
+    reach = np.linalg.norm(weights[:, :, None] - weights[:, None, :], axis=0)[called]
+    return np.any(leads < _ERRORS * scatter * reach, axis=1)
 
 
 def panel_distances(values: Matrix, genes: tuple[PanelGene, ...], allowance: float) -> Floats:

@@ -10,7 +10,7 @@ from analysis.io.probes import comparable_with
 from analysis.model import Gene, Model, id_table
 from analysis.normalisation import normalise
 from analysis.progress import steps
-from analysis.resemblance import lacks_pattern, landmark_distances, panel_distances
+from analysis.resemblance import lacks_pattern, landmark_distances, level_distances, panel_distances
 from analysis.scale import infer_scale
 from analysis.study_settings import SCALES
 from analysis.wording import counted, listed
@@ -42,8 +42,8 @@ def as_measured(model: Model, dataset: Dataset) -> Dataset:
 
 def read_panel(
     model: Model, dataset: Dataset, scale: str, rows: Integers
-) -> tuple[Matrix, np.ndarray]:
-    """Return the samples' normalised panel values, and each one's reason for no call or ``""``.
+) -> tuple[Matrix, Matrix, np.ndarray]:
+    """Return the normalised panel and landmarks, and each sample's reason for no call or ``""``.
 
     ``scale`` is the user's word for the data's scale, or ``auto``.
     """
@@ -59,7 +59,8 @@ def read_panel(
     scales = _scales(model, dataset, rows) if scale == "auto" else [scale] * len(rows)
     reasons = np.array([_unfit(model, dataset, each, is_sparse) for each in scales], object)
     if (reasons != "").all():
-        return np.full((len(rows), len(columns)), np.nan, np.float32), reasons
+        blank = np.full((len(rows), len(columns) + len(marks)), np.nan, np.float32)
+        return blank[:, : len(columns)], blank[:, len(columns) :], reasons
     both = normalise(
         dataset,
         model.scale,
@@ -70,11 +71,8 @@ def read_panel(
         model.reference_level,
     )
     values, mark_values = both[:, : len(columns)], both[:, len(columns) :]
-    measured = marks >= 0
-    if is_sparse:
-        # A panel's own genes, or a handful of others, do not show how the genes lie as a whole.
-        measured &= ~np.isin(marks, columns)
-        measured &= measured.sum() >= _FEWEST_LANDMARKS
+    # A panel's own genes do not show how the genes lie as a whole.
+    measured = (marks >= 0) & ~(is_sparse & np.isin(marks, columns))
     mark_values[:, ~measured] = np.nan
     absent = np.isnan(dataset.values[rows[:, None], found])
     for at in np.flatnonzero(absent.any(axis=1)):
@@ -82,9 +80,17 @@ def read_panel(
         reasons[at] = f"it has no value for {names}."
     limits = model.limits
     shift, scatter = landmark_distances(mark_values, model.landmarks, limits.allowance)
+    if measured.sum() < _FEWEST_LANDMARKS:
+        # An assay's landmarks are its references, which the scaling holds at their level.
+        free = np.where(np.isin(marks, references), np.nan, mark_values)
+        shift, scatter = level_distances(values, free, model), scatter * (not is_sparse)
     unlike = "it is unlike any training sample:"
     checks = {
         "its total, or a reference gene, is zero.": np.isnan(values).any(axis=1),
+        f"{unlike} all its genes have the same value.": (
+            (np.fmax.reduce(both, axis=1) == np.fmin.reduce(both, axis=1))
+            & (len(columns) + measured.sum() > 5)
+        ),
         f"{unlike} its genes as a whole follow another pattern.": (
             (scatter > limits.scatter) | lacks_pattern(mark_values, model.landmarks)
         ),
@@ -95,7 +101,7 @@ def read_panel(
     }
     for reason, failed in checks.items():
         reasons[failed & (reasons == "")] = reason
-    return values, reasons
+    return values, mark_values, reasons
 
 
 def _scales(model: Model, dataset: Dataset, rows: Integers) -> list[str]:

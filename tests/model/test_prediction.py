@@ -237,3 +237,49 @@ def test_samples_of_unknown_class_are_called_but_not_measured(model):
     result = predict(model, data, PredictionSettings(outcome="state"))
     assert result.performance.confusion.sum() == 58
     assert (result.predictions["predicted"] != "").all()
+
+
+def test_a_logged_panel_at_another_level_gets_no_call():
+    model = validate(make_study(logged(0)), ValidationSettings(size=20)).model
+    normals = part(logged(1), slice(0, None, 2), [gene.gene for gene in model.genes])
+    table = score(model, replace(normals, values=normals.values - 3.5))
+    assert table["flags"].str.contains("much higher or lower").all()
+
+
+def test_a_call_that_a_small_shift_reverses_is_not_confident():
+    def cohort(seed, offset):
+        data = logged(seed)
+        data.values[1::2, :40] -= 2.2
+        return replace(data, values=data.values + offset)
+
+    model = validate(make_study(cohort(0, 0)), ValidationSettings(size=20)).model
+    table = score(model, cohort(1, 1.5))
+    wrong = table[(table["predicted"] == "tumour") & (table.index % 2 == 0)]
+    assert len(wrong) > 20 and wrong["flags"].str.startswith("Uncertain").all()
+    assert not score(model, cohort(1, 0))["flags"].str.contains("usual levels").any()
+
+
+def test_a_logged_model_tells_the_platform_of_its_candidates_from_its_own():
+    genes = tuple(logged(0).genes.index[np.r_[:2, 100:160]])
+    study = make_study(logged(0), StudySettings(candidates=genes))
+    model, data = validate(study, ValidationSettings(size=2)).model, part(logged(1), genes=genes)
+    assert (score(model, data)["predicted"] != "").all()
+    assert (score(model, replace(data, values=data.values + 3))["predicted"] == "").all()
+
+
+def test_compressed_values_give_no_confident_wrong_call(model):
+    data = sequenced(1)
+    table = score(model, replace(data, values=data.values**0.5, scale="linear"))
+    confident = table["flags"] == ""
+    assert (table["predicted"] == data.samples["group"].to_numpy())[confident].all()
+
+
+def test_an_assay_of_equal_values_gets_no_call():
+    model, data = train(sequenced(0), assay=True), sequenced(1, samples=2)
+    data.values[0] = 500
+    assert "same value" in score(model, part(data, genes=model.assay_genes()["gene"]))["flags"][0]
+
+
+def test_a_file_of_cases_alone_may_name_the_control(model):
+    table = score(model, part(sequenced(1), [1, 3]), outcome="group", control="normal")
+    assert table["label"].tolist() == table["predicted"].tolist() == ["tumour"] * 2
