@@ -32,7 +32,7 @@ _UNKNOWN = re.compile(r"\[.*\]|'--|unknown|missing|not (reported|available)")
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"[\s_.-]+", " ", text).strip().casefold()
+    return re.sub(r"[\s_.-]+", " ", text).strip().casefold().replace("tumour", "tumor")
 
 
 def find_name(name: str, names: Iterable[str], what: str) -> str:
@@ -74,11 +74,17 @@ def known(column: pd.Series) -> pd.Series:
 def outcome_labels(column: pd.Series, control: str | None) -> pd.Series:
     """Return each sample's class, or ``""``.
 
-    A word such as NA is a class only if it is named as the control, or if there would otherwise
-    be no two classes to tell apart.
+    A word such as "unknown" is a class only if it is named as the control, or if there would
+    otherwise be no two classes to tell apart. NA may be a name too.
     """
     labels = known(column).mask(column.str.casefold() == (control or "").casefold(), column)
-    return labels if len(class_names(labels)) > 1 else column
+    sizes = labels[labels != ""].value_counts()
+    if len(sizes) < 2:
+        return column
+    # Beside cases and controls, or as a stray few, it is how R writes a missing value.
+    is_na = column.str.casefold() == "na"
+    is_a_name = not guess_control(list(sizes.index)) and 2 * is_na.sum() >= sizes.mean()
+    return labels.mask(is_na & is_a_name & (is_na.sum() > 2), column)
 
 
 def grouping_columns(samples: pd.DataFrame) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Matrix, blocks
 from analysis.dataset import Scale
+from analysis.study_settings import SCALES
 from analysis.threads import thread_map
 
 #: Logged counts and intensities stay below the first. Ct values and logged FPKM-UQ stay below the
@@ -15,6 +16,11 @@ _USUAL_LOG, _HIGHEST_LOG = 25, 50
 _MANY_GENES = 100
 _READS = re.compile(r"(raw|expected|est|read)_?counts?|numreads", re.IGNORECASE)
 _PER_MILLION = re.compile(r"[ct]pm|[fr]pkm", re.IGNORECASE)
+
+
+def scale_in_words(scale: Scale) -> str:
+    """Return a scale's name, as ``--scale`` takes it, with its meaning."""
+    return SCALES[scale] if SCALES[scale].startswith(scale) else f"{scale} ({SCALES[scale]})"
 
 
 def infer_scale(values: Matrix, *, is_array: bool = False, measure: str = "") -> Scale:

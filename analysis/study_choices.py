@@ -6,10 +6,11 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Integers
+from analysis.arrays import Integers, gather
 from analysis.dataset import Dataset, Note, Scale
 from analysis.errors import InputError
 from analysis.gene_names import named_genes
+from analysis.io.raw_matrix import as_text
 from analysis.normalisation import (
     NORMALISATIONS,
     default_normalisation,
@@ -28,6 +29,25 @@ from analysis.outcome import (
 from analysis.sample_filters import drop, filter_samples
 from analysis.study_settings import StudySettings
 from analysis.wording import counted, listed
+
+
+def with_coded_outcome(dataset: Dataset, outcome: str | None) -> Dataset:
+    """Move the named outcome out of the genes, where its class codes passed for measurements."""
+    if outcome not in dataset.genes.index or outcome in dataset.samples:
+        return dataset
+    at = dataset.genes.index.get_loc(outcome)
+    codes = as_text(dataset.values[:, at])
+    if len(set(codes)) > min(MAX_CLASSES, len(codes) // 2):
+        return dataset
+    others = np.delete(np.arange(len(dataset.genes)), at)
+    note = Note("inferred", f"Read {outcome!r} as the outcome, not as a gene.")
+    return replace(
+        dataset,
+        values=gather(dataset.values, np.arange(len(codes)), others),
+        samples=dataset.samples.assign(**{str(outcome): codes}),
+        genes=dataset.genes.iloc[others],
+        notes=(*dataset.notes, note),
+    )
 
 
 def with_normalisation(
@@ -91,7 +111,15 @@ def with_outcome(
     if not outcome:
         return replace(settings, outcome="", control="")
     labels = outcome_labels(samples[outcome], settings.control)
+    for word in class_names(samples[outcome][labels == ""]):
+        drop(keep, samples[outcome] == word, f"with no outcome, written {word!r}", notes)
     drop(keep, labels == "", "with no outcome", notes)
+    if "NA" in set(labels[keep]):
+        message = (
+            f"'NA' in column {outcome!r} is taken as a class. If it means unknown, empty those "
+            "cells or keep only the other classes (--where)."
+        )
+        notes.append(Note("warning", message))
     classes = class_names(labels[keep])
     if len(classes) > MAX_CLASSES:
         raise InputError(

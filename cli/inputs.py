@@ -11,6 +11,7 @@ from analysis.io.reading import read_dataset
 from analysis.model import load_model
 from analysis.progress import steps
 from analysis.project import Project
+from analysis.study_choices import with_coded_outcome
 from analysis.study_settings import StudySettings
 from analysis.subtyping.matching import in_layer
 from cli.options import read_settings
@@ -78,7 +79,9 @@ def read_project(arguments: argparse.Namespace, needs: Collection[str]) -> Proje
         expression = _expression(arguments, keep_all=True)
         return Project(layers=layers | ({"expression": expression} if expression else {}))
     settings = read_settings(StudySettings, arguments)
-    return Project(dataset=_expression(arguments), study_settings=settings, layers=layers)
+    dataset = _expression(arguments)
+    dataset = dataset and with_coded_outcome(dataset, settings.outcome)
+    return Project(dataset=dataset, study_settings=settings, layers=layers)
 
 
 def _expression(arguments: argparse.Namespace, keep_all: bool = False) -> Dataset | None:

@@ -61,7 +61,7 @@ def id_column(data: Header) -> int | None:
     is_numbered = first != filled[0]
     first_holds_ids = _holds_ids(data, first, is_numbered)
     for is_heading in (names_samples, names_genes, names_any_id, names_patients):
-        may_overrule = is_heading is names_samples or not first_holds_ids
+        may_overrule = (is_heading is names_samples and width > 2) or not first_holds_ids
         for at in filled:
             if is_heading(data.names[at]) and (at == first or (may_overrule and _varies(data, at))):
                 return at
@@ -131,7 +131,7 @@ def gene_annotations(data: Header, columns: list[int], ids: int) -> set[int]:
     if len(columns) > 1:
         known = registry()
         entrez = [known.entrez[known.by_name(gene)] for gene in data.column(ids)]
-        for at in columns[:3]:
+        for at in {*columns[:3], columns[-1]}:
             pairs = zip(entrez, data.column(at), strict=True)
             if 2 * sum(own == cell != "" for own, cell in pairs) > len(entrez):
                 found.add(at)

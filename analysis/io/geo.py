@@ -20,9 +20,23 @@ _END = "!series_matrix_table_end"
 
 def is_series_matrix(head: Head) -> bool:
     """Tell a series matrix by its opening lines."""
-    return any(
+    return not is_platform(head) and any(
         line.startswith(("!Series_title", "!Sample_geo_accession")) for line in head.comments
     )
+
+
+def is_platform(head: Head) -> bool:
+    """Tell a platform's table of probes, alone or in a SOFT file with its series."""
+    return any(line.startswith(("^PLATFORM", "^Annotation", "#ID =")) for line in head.comments)
+
+
+def refuse_platform(head: Head) -> None:
+    """Refuse a platform where expression values are wanted."""
+    if is_platform(head):
+        raise InputError(
+            f"{head.file.label} describes a GEO platform. Open the series matrix as the expression "
+            "file, with this file as the gene table (--genes)."
+        )
 
 
 def has_values(head: Head) -> bool:

@@ -25,6 +25,7 @@ def layout_of(
     if geo.is_series_matrix(head):
         geo.require_values(head)
         return find_layout(head, "genes-in-rows")
+    geo.refuse_platform(head)
     if shape := gct.gct_shape(head):
         body = replace(head, rows=head.rows[1:], comments=[*head.comments, ""])
         layout = find_layout(body, "genes-in-rows", declared=(1 + shape[2], shape[3]))

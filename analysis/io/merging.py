@@ -12,7 +12,7 @@ from analysis.io.limits import check_size
 from analysis.io.probes import is_same_platform, probes_as_genes
 from analysis.io.tidying import take
 from analysis.normalisation import library_sizes
-from analysis.study_settings import SCALES
+from analysis.scale import scale_in_words
 from analysis.wording import counted, listed
 
 COHORT = "cohort"
@@ -25,7 +25,7 @@ def merge_cohorts(cohorts: Sequence[Dataset], names: Sequence[str]) -> Dataset:
     first = cohorts[0]
     if len({cohort.scale for cohort in cohorts}) > 1:
         scales = listed(
-            f"{name} is {cohort.scale} ({SCALES[cohort.scale]})"
+            f"{name} is {scale_in_words(cohort.scale)}"
             for name, cohort in zip(names, cohorts, strict=True)
         )
         raise InputError(

@@ -80,7 +80,9 @@ def read_dataset(
 def read_samples(paths: Paths) -> list[SampleTable]:
     """Read sample tables once, to join them onto several datasets."""
     with ExitStack() as stack:
-        return [read_sample_table(file) for file in table_files(paths, "samples", stack)]
+        files = table_files(paths, "samples", stack)
+        sources = stack.enter_context(checksums(file.path for file in files))
+        return [replace(read_sample_table(file), sources=sources()) for file in files]
 
 
 def join_samples(
@@ -97,12 +99,10 @@ def join_samples(
         return join_tables(dataset, [sample_table_of_frame(samples)], keep_unlisted)
     items = [samples] if isinstance(samples, str | PathLike) else samples
     tables = [item for item in items if isinstance(item, SampleTable)]
-    paths = [item for item in items if not isinstance(item, SampleTable)]
-    with ExitStack() as stack:
-        files = table_files(paths, "samples", stack)
-        sources = stack.enter_context(checksums(file.path for file in files))
-        joined = join_tables(dataset, [*tables, *map(read_sample_table, files)], keep_unlisted)
-        return replace(joined, sources=tuple(dict.fromkeys([*dataset.sources, *sources()])))
+    tables += read_samples([item for item in items if not isinstance(item, SampleTable)])
+    sources = [*dataset.sources, *(source for table in tables for source in table.sources)]
+    joined = join_tables(dataset, tables, keep_unlisted)
+    return replace(joined, sources=tuple(dict.fromkeys(sources)))
 
 
 def dataset_from_frames(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.dataset import Note
+from analysis.dataset import Note, Source
 from analysis.errors import InputError
 from analysis.io import gct, gdc, geo
 from analysis.io.delimited import Head, read_head, read_table
@@ -43,6 +43,7 @@ class SampleTable:
     optional: bool = False
     by_position: bool = False
     notes: tuple[Note, ...] = ()
+    sources: tuple[Source, ...] = ()
 
 
 def read_sample_table(file: InputFile, optional: bool = False) -> SampleTable:

@@ -104,7 +104,7 @@ def kind_of(file: InputFile) -> Kind:
     head = read_head(file)
     if geo.is_series_matrix(head):
         return "expression" if geo.has_values(head) else "samples"
-    if any(line.startswith(("^PLATFORM", "^Annotation", "#ID =")) for line in head.comments):
+    if geo.is_platform(head):
         return "genes"
     return "expression" if gct.gct_shape(head) else _kind_of_table(head)
 

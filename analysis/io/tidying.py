@@ -16,8 +16,7 @@ from analysis.io.gene_tables import GeneTable, apply_gene_table, gene_facts
 from analysis.io.raw_matrix import RawMatrix
 from analysis.io.sample_tables import tidy_columns
 from analysis.io.vocabulary import is_summary, names_samples, share
-from analysis.scale import infer_scale
-from analysis.study_settings import SCALES
+from analysis.scale import infer_scale, scale_in_words
 from analysis.threads import thread_map
 from analysis.wording import counted, listed
 
@@ -50,8 +49,7 @@ def tidy(raw: RawMatrix, tables: Sequence[GeneTable], used: set[str]) -> Dataset
     ids, facts = [ids[at] for at in columns], facts.iloc[columns].reset_index(drop=True)
     is_array = raw.has_probes or share(ids, lambda gene: gene.endswith("_at")) > 0.5
     scale = infer_scale(values, is_array=is_array, measure=raw.measure)
-    meaning = SCALES[scale] if SCALES[scale].startswith(scale) else f"{scale}: {SCALES[scale]}"
-    notes.append(Note("inferred", f"The scale of {raw.label} is {meaning}."))
+    notes.append(Note("inferred", f"The scale of {raw.label} is {scale_in_words(scale)}."))
     if len(set(ids)) < len(ids):
         _refuse_long_table(raw)
         values, first = _merge_repeats(values, ids, scale, notes)

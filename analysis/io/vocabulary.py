@@ -55,7 +55,7 @@ describes_genes = _names(
     r"""(gene|tx|transcript|exon|exonic|effective|eff|feature|union)?
         (len|width|size|chr|chrom|chromosome|seqnames?|start|end|stop|strand|biotype)
         (bp|kb|name|pos|position)?
-    |.*length.*|taxid
+    |.*length.*|.*(gene|exon|tx|transcript)(len|size)|bp|basepairs|taxid
     |.*entrez.*|ncbi(gene)?(id)?|hgnc(id)?|locuslink(id)?|gene(type|title)|(gene)?description|locus
     |.*gc(content|percent)|(genomic)?(coordinate|position)|mapinfo|remarks?|notes?|comments?
     |total|sum|mean|average|basemean|aveexpr|log2?(fc|foldchange)|foldchange|lfcse|logcpm|stat

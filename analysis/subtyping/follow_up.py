@@ -24,6 +24,7 @@ _USUAL_COLUMNS = (
 )
 _EVENT = re.compile(
     r"dead|deceased|died|death|expired|event|(recurr|relaps|progress)(ed|e|ence|ion)"
+    r"|(un|non|not) ?censored"
 )
 _NO_EVENT = re.compile(r"alive|living|censor(ed)?|\bfree\b|diseasefree|^(no|non|not)\b.")
 _YES_OR_NO = dict.fromkeys(("true", "t", "yes", "y"), True) | dict.fromkeys(

@@ -146,3 +146,11 @@ def test_output_never_replaces_an_input(command, tmp_path, capsys):
     command("inspect", "--expression", tmp_path / "matrix.csv", out=".", status=2)
     assert "would replace an input" in capsys.readouterr().err
     assert (tmp_path / "matrix.csv").read_text() == MATRIX
+
+
+def test_a_named_outcome_of_codes_is_taken_from_among_the_genes(command, tmp_path):
+    rows = [f"S{at},{at}.5,{at % 2},{9 - at}.25" for at in range(8)]
+    (tmp_path / "one.csv").write_text("\n".join(["sample,TP53,ER,EGFR", *rows]))
+    table = command("inspect", "--expression", tmp_path / "one.csv", "--outcome", "ER")
+    assert table("matrix")["gene"].tolist() == ["TP53", "EGFR"]
+    assert table("samples")["ER"].tolist() == [0, 1] * 4

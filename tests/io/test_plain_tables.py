@@ -293,3 +293,20 @@ def test_data_frames_give_the_same_dataset_as_files(write):
     dataset = dataset_from_frames(expression.assign(group=list("aab")), genes=genes)
     assert (column(dataset, "group")["S3"], dataset.genes.at["TP53", "gene_type"]) == ("b", "odd")
     assert "'high'" in refusal(dataset_from_frames, expression.assign(MYC=[1, 2, "high"]))
+
+
+def test_a_lone_column_may_be_called_sample(write):
+    dataset = read_dataset(write("one.tsv", [["gene", "sample"], ["TP53", 31], ["EGFR", 7]]))
+    assert by_gene(dataset) == {"TP53": [31], "EGFR": [7]}
+
+
+@pytest.mark.parametrize("name", ["merged_exon_len", "bp", "EGID"])
+def test_a_last_column_of_lengths_or_entrez_ids_is_no_sample(write, name):
+    rows = [["gene", "a", "b", "c", "d", name], ["TP53", 1, 2, 3, 4, 7157]]
+    dataset = read_dataset(write("x.tsv", [*rows, ["EGFR", 5, 6, 7, 9, 1956]]))
+    assert dataset.samples.index.tolist() == list("abcd")
+
+
+def test_a_soft_family_file_is_named_as_a_platform(write):
+    text = "^SERIES = GSE1\n!Series_title = x\n^PLATFORM = GPL1\nID\tGENE\n1_at\t7157\n"
+    assert "--genes" in refusal(read_dataset, write("GSE1_family.soft", text))

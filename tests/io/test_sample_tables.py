@@ -156,3 +156,10 @@ def test_barcodes_are_taken_apart():
     parts = barcode_patient, barcode_sample_type, barcode_group
     assert [part("tcga.05.4244.11a") for part in parts] == ["TCGA-05-4244", "11", "normal"]
     assert [part("S-05-4244-01") for part in parts] == ["", "", ""]
+
+
+def test_a_table_read_beforehand_is_among_the_sources(write):
+    dataset = read_dataset(write("x.tsv", [["gene", "S1", "S2"], ["TP53", 1, 2], ["EGFR", 3, 4]]))
+    tables = read_samples(write("clinical.tsv", [["sample", "sex"], ["S1", "f"], ["S2", "m"]]))
+    names = [source.name for source in join_samples(dataset, tables).sources]
+    assert names == ["x.tsv", "clinical.tsv"]
