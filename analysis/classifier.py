@@ -10,8 +10,6 @@ from scipy import special
 
 from analysis.arrays import Floats, Integers, Matrix
 
-#: A soft margin. A hard one hugs the tighter class, and then fails on another platform.
-PENALTY = 0.1
 _STEEPEST = 50.0
 
 
@@ -32,6 +30,14 @@ def balancing_weights(labels: Integers) -> Floats:
     """Return sample weights that sum to 1 and give each class the same share."""
     sizes = np.bincount(labels)
     return 1 / (np.count_nonzero(sizes) * sizes[labels])
+
+
+def penalty(genes: int) -> float:
+    """Return the SVM's C: a soft margin, since a hard one fails on another platform.
+
+    Fewer genes make all distances shorter, and the same C would leave a small panel underfitted.
+    """
+    return 1 / min(genes, 10)
 
 
 def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> LinearRule:
@@ -63,7 +69,8 @@ def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> Linea
         sides = [1] if labels.max() == 1 else range(labels.max() + 1)
         machines = [SVC(kernel="linear").fit(features, labels == side) for side in sides]
     else:
-        machine = LinearSVC(C=PENALTY, dual=False, intercept_scaling=10, tol=1e-6, random_state=0)
+        cost = penalty(x.shape[1])
+        machine = LinearSVC(C=cost, dual=False, intercept_scaling=10, tol=1e-6, random_state=0)
         machines = [machine.fit(features, labels, sample_weight=share * len(x))]
     weights = np.concatenate([each.coef_ for each in machines]).T
     intercepts = np.concatenate([each.intercept_ for each in machines])
