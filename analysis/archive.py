@@ -6,6 +6,7 @@ The reader builds only the types that the caller's annotations name, so an archi
 import io
 import json
 import zipfile
+from functools import partial
 from typing import Any, get_origin
 
 import cattrs
@@ -14,7 +15,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from analysis.arrays import blocks
 from analysis.progress import checkpoint
+
+_ROWS_AT_ONCE = 20_000
 
 
 def _is_array(hint: Any) -> bool:
@@ -36,6 +40,17 @@ class _Cancellable:
         return self._stream.write(data)
 
 
+def _as_arrow(table: pd.DataFrame) -> pa.Table:
+    """Convert a long table in parts, because its text holds the GIL."""
+    parts = blocks(len(table), 1, _ROWS_AT_ONCE)
+    if len(parts) < 2:
+        return pa.Table.from_pandas(table)
+    convert = partial(pa.Table.from_pandas, preserve_index=True, nthreads=1)
+    return pa.concat_tables(
+        [convert(table.iloc[part]) for part in parts], promote_options="default"
+    )
+
+
 def write_value(archive: zipfile.ZipFile, name: str, value: Any, hint: Any = None) -> None:
     """Store ``value`` as ``name.json``, with its arrays and tables in the folder ``name``."""
 
@@ -50,7 +65,7 @@ def write_value(archive: zipfile.ZipFile, name: str, value: Any, hint: Any = Non
 
     def store_table(table: pd.DataFrame) -> str:
         path, buffer = member("parquet"), io.BytesIO()
-        pq.write_table(pa.Table.from_pandas(table), buffer, compression="zstd")
+        pq.write_table(_as_arrow(table), buffer, compression="zstd")
         archive.writestr(path, buffer.getvalue(), zipfile.ZIP_STORED)
         return path
 

@@ -1,6 +1,7 @@
 """How tables title their columns and print their cells, in the window and in reports."""
 
 import math
+import operator
 from numbers import Integral, Real
 
 import numpy as np
@@ -88,7 +89,10 @@ def is_numeric(column: pd.Series) -> bool:
 
 def informs(frame: pd.DataFrame, name: str) -> bool:
     """Tell whether a column is there, has a value, and does not repeat the symbols or samples."""
-    if name not in frame or (name in _ECHOES and frame[name].equals(frame.get(_ECHOES[name]))):
+    if name not in frame:
         return False
-    values = frame[name].dropna()
-    return bool(len(values)) if is_numeric(values) else any(map(cell_text, values))
+    column, echo = frame[name], frame.get(_ECHOES.get(name))
+    # Both searches end at their first hit, since the window waits for them.
+    if echo is not None and all(map(operator.eq, column.to_numpy(), echo.to_numpy())):
+        return False
+    return column.notna().any() if is_numeric(column) else any(map(cell_text, column.to_numpy()))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from analysis.results import Result
 from gui.cards import FigureCard
@@ -15,7 +15,7 @@ from gui.guard import guarded
 from gui.session import Session
 from gui.tables import TableCard, is_long
 from gui.views import sections_of
-from gui.widgets import Banner, Tabs, button, column, frame, label, row, scrolling
+from gui.widgets import Banner, Stack, Tabs, button, column, frame, label, row, scrolling
 
 Part = Text | Figure | Table
 
@@ -183,7 +183,7 @@ class ResultView(QWidget):
         self.headline = label(role="headline")
         self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.notes = Notes()
-        self.tabs, self.stack = Tabs("sections"), QStackedWidget()
+        self.tabs, self.stack = Tabs("sections"), Stack()
         self.tabs.currentChanged.connect(self.stack.setCurrentIndex)
         self._views: list[BlockView] = []
         layout = column(self.headline, self.notes, self.tabs)

@@ -43,5 +43,8 @@ class StatusBar(QStatusBar):
             job, others = shown[0], len(shown) - 1
             text = ": ".join(dict.fromkeys(filter(None, [job.label, job.stage])))
             self.text.setText(text[:100] + f" (and {others} more)" * bool(others))
+            # A new value would otherwise paint all that is waiting, in the middle of other work.
+            self.bar.setUpdatesEnabled(False)
             self.bar.setMaximum(_STEPS if job.fraction else 0)
             self.bar.setValue(int(job.fraction * _STEPS))
+            self.bar.setUpdatesEnabled(True)

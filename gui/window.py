@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
 from gui import dialogs
 from gui.exports import may_quit
@@ -27,7 +27,7 @@ from gui.sidebar import Sidebar
 from gui.status_bar import StatusBar
 from gui.style import apply_theme, wanted_theme
 from gui.welcome import Welcome
-from gui.widgets import Banner, column, frame, label, row
+from gui.widgets import Banner, Stack, column, frame, label, row
 from resources import program_version
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class MainWindow(QMainWindow):
         self.pages: dict[str, Page] = {}
         self.sidebar, self.status = Sidebar(session), StatusBar(session.jobs)
         self.welcome, self.problem = Welcome(self), Banner("error")
-        self._stack, self._blank = QStackedWidget(), label("Loading…", "muted")
+        self._stack, self._blank = Stack(), label("Loading…", "muted")
         self._blank.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self._blank)
@@ -77,7 +77,9 @@ class MainWindow(QMainWindow):
         session.failed.connect(self._show_failure)
         session.jobs.failed.connect(self.problem.say)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
-        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 900)))
+        room = self.screen().availableSize() - _FRAME
+        self.setMinimumSize(room.boundedTo(QSize(1000, 560)))
+        self.resize(room.boundedTo(QSize(1440, 900)))
         self.welcome.setFocus()
 
     def load_libraries(self) -> None:

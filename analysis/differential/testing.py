@@ -132,7 +132,7 @@ def _marked(
 ) -> Mask:
     panel, unknown = find_listed(settings.panel, study.genes)
     notes += unknown
-    if len(untested := np.setdiff1d(panel, columns)):
+    if len(untested := panel[~np.isin(panel, columns)]):
         symbols = listed(study.genes["symbol"].iloc[untested], 20)
         notes.append(f"These genes of the panel were not tested: {symbols}.")
     return np.isin(columns, panel)

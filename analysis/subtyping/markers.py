@@ -143,7 +143,7 @@ def markers(
     raised = genes[genes["statistic"] > 0]
     with stage("Testing the gene sets", 0.5, 1):
         terms, enrichment_methods = _terms(study, tested, raised, settings, notes)
-    clearest = raised.groupby("gene")["statistic"].rank("first", ascending=False).to_numpy() == 1
+    clearest = raised["statistic"].groupby(level=0).rank("first", ascending=False).to_numpy() == 1
     shown = raised[clearest].groupby("subtype", sort=False).head(SHOWN_MARKERS)
     order = subtypes.order
     return MarkerResult(

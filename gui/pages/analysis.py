@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import pandas as pd
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from analysis.catalogue import ANALYSES
 from analysis.errors import InputError
@@ -14,7 +14,7 @@ from gui.forms.form import SettingsForm
 from gui.pages.page import SplitPage
 from gui.result_view import ResultView
 from gui.session import Session
-from gui.widgets import Banner, EmptyState, button, set_role
+from gui.widgets import Banner, EmptyState, Stack, button, set_role
 
 NEEDS_DATA = (
     "Open expression data first: drop the files on this window, or choose File, Open files."
@@ -48,7 +48,7 @@ class AnalysisPage(SplitPage):
         self.run_button = button(action, self.run, "primary", f"{self.analysis.summary} (Ctrl+R)")
         self.stale = Banner("warning")
         self.empty, self.view = EmptyState(), ResultView(session)
-        self._stack = QStackedWidget()
+        self._stack = Stack()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.view)
         self._follow_ups: list[QWidget] = []

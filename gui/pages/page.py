@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui.guard import guarded
 from gui.session import Session
-from gui.widgets import Banner, Tabs, column, frame, order_tab_stops, row, scrolling
+from gui.widgets import Banner, Stack, Tabs, column, frame, order_tab_stops, row, scrolling
 
 _SIDE_WIDTH = 268
 
@@ -93,7 +93,7 @@ class TabbedPage(Page):
         super().__init__(session)
         self._makers = tabs
         self._pages: dict[str, Page] = {}
-        self.tabs, self._stack = Tabs("pages"), QStackedWidget()
+        self.tabs, self._stack = Tabs("pages"), Stack()
         self.tabs.currentChanged.connect(self.refresh)
         self.setLayout(column(self.tabs, self._stack, spacing=10))
         self.tabs.set_titles(list(tabs))

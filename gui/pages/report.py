@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from analysis.wording import counted
 from gui.document_view import DocumentView
@@ -16,7 +16,7 @@ from gui.report.document import Document
 from gui.report.options import PARTS, ReportOptions
 from gui.report.study import choices, study_document
 from gui.session import Session
-from gui.widgets import EmptyState, button, column, label, literal
+from gui.widgets import EmptyState, Stack, button, column, label, literal
 
 _JOB = "report"
 
@@ -33,7 +33,7 @@ class ReportPage(SplitPage):
         self.preview, self.empty = DocumentView(session), EmptyState()
         self.save_button = button("Save PDF…", self.run, "primary")
         self.print_button = button("Print…", lambda: self._output(print_document))
-        self._stack = QStackedWidget()
+        self._stack = Stack()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.preview)
         self._laid_out: object = None

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QLineEdit, QVBoxLayout
 
 from analysis.errors import InputError
 from analysis.model import Model
@@ -22,7 +22,7 @@ from gui.review.reviewer import Reviewer
 from gui.saving import export_table
 from gui.session import DATA, STUDY, Session
 from gui.views.gene_card import card_headline, card_notes, card_sections
-from gui.widgets import Banner, EmptyState, button, column, frame, row, set_role
+from gui.widgets import Banner, EmptyState, Stack, button, column, frame, row, set_role
 
 _VERDICTS: dict[Verdict, tuple[str, str]] = {
     "accepted": ("Accept", "A"),
@@ -45,7 +45,7 @@ class ReviewTab(Page):
         self.newer_button = button(
             "The selection has changed. Review it as a new panel", self.list.start, "link"
         )
-        self.empty, self._stack = EmptyState(self.start_button), QStackedWidget()
+        self.empty, self._stack = EmptyState(self.start_button), Stack()
         self._add_decision_bar()
         evidence = column(self.newer_button, self.estimates, self.view)
         evidence.setStretch(2, 1)
@@ -238,7 +238,7 @@ class ComparisonTab(Page):
     def __init__(self, session: Session, reviewer: Reviewer) -> None:
         super().__init__(session)
         self.reviewer = reviewer
-        self.view, self.empty, self._stack = ResultView(session), EmptyState(), QStackedWidget()
+        self.view, self.empty, self._stack = ResultView(session), EmptyState(), Stack()
         self.stale = Banner("warning")
         self.empty.say("Compare named panels on the same folds.", "Start one on the Review tab.")
         self._stack.addWidget(self.empty)

@@ -3,6 +3,7 @@ import time
 import zipfile
 
 import numpy as np
+import pandas as pd
 import psutil
 import pytest
 from hypothesis import given
@@ -41,6 +42,17 @@ def test_cancel_reaches_work_on_other_threads():
     with pytest.raises(Cancelled), watching(cancel=lambda: bool(started)):
         thread_map(endless, range(100))
     assert len(started) < 100
+
+
+@pytest.mark.parametrize("index", [None, "gene"])
+def test_a_long_table_is_stored_whole(index):
+    rows = np.arange(45_000)
+    text = np.where(rows < 30_000, None, "late")
+    table = pd.DataFrame({"gene": rows.astype(str).astype(object), "z": rows / 7, "note": text})
+    table = table.set_index(index) if index else table
+    with zipfile.ZipFile(io.BytesIO(), "w") as archive:
+        write_value(archive, "table", table, pd.DataFrame)
+        pd.testing.assert_frame_equal(read_value(archive, "table", pd.DataFrame), table)
 
 
 def test_a_child_process_returns_results_and_refusals():
