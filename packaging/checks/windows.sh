@@ -48,6 +48,10 @@ step "The windowed program, its worker processes and the file type"
 wine start /wait /unix "$FOLDER/panelsmith-window.exe" self-test --out "Z:/root/Zoë Müller/self-test"
 grep PASSED "$ROOT/root/Zoë Müller/self-test/self-test.txt"
 cp "$ROOT/root/Zoë Müller/self-test/example.panelsmith" "$ROOT$FOLDER/"
+# Windows merges a user's file types with the machine's. Wine reads only the machine's.
+for key in .panelsmith Panelsmith.Project; do
+  wine reg copy "HKCU\\Software\\Classes\\$key" "HKLM\\Software\\Classes\\$key" /s /f
+done
 shows_window windows.png wine start /wait /unix "$FOLDER/example.panelsmith"
 
 step "An upgrade, then removal, which must leave a project saved in the program's folder"
