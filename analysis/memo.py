@@ -22,6 +22,7 @@ def remembered(study: Study, key: Hashable, compute: Callable[[], T]) -> T:
     with _lock:
         memo = _memos.setdefault(study, {})
         if key in memo:
+            memo[key] = memo.pop(key)  # The entry that was used longest ago is the first to go.
             return memo[key]
     value = compute()
     with _lock:

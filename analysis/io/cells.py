@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from analysis.arrays import Integers, Mask, Matrix
+from analysis.arrays import Integers, Mask, Matrix, blocks
 from analysis.errors import InputError
 from analysis.io.delimited import COMMENT_MARKS, clean, split_rows
 from analysis.io.files import TextReader, cut_off
@@ -26,6 +26,7 @@ from analysis.progress import report, stage
 from analysis.threads import thread_map
 
 _BLOCK_CHARACTERS = 1 << 20
+_SAMPLES_AT_ONCE = 64
 _NEWLINE = ord("\n")
 
 
@@ -63,12 +64,18 @@ def read_body(layout: Layout) -> Body:
 def _assemble(pieces: list[Matrix], transposed: bool) -> Matrix:
     starts, width = np.cumsum([0, *map(len, pieces)]), pieces[0].shape[1]
     result = np.empty((width, starts[-1]) if transposed else (starts[-1], width), np.float32)
-    target = result.T if transposed else result
 
-    def place(at: int) -> None:
-        target[starts[at] : starts[at + 1]] = pieces[at]
+    def place_rows(at: int) -> None:
+        result[starts[at] : starts[at + 1]] = pieces[at]
 
-    thread_map(place, range(len(pieces)))
+    def place_columns(run: slice) -> None:
+        # Each thread fills whole rows, so that no two wait for the same new page of memory.
+        np.concatenate([piece.T[run] for piece in pieces], axis=1, out=result[run])
+
+    if transposed:
+        thread_map(place_columns, blocks(width, 1, max(_SAMPLES_AT_ONCE, width // 32)))
+    else:
+        thread_map(place_rows, range(len(pieces)))
     return result
 
 
@@ -118,7 +125,7 @@ class _BlockParser:
             [clean(cell) for cell in _unquoted(cells[start : start + self.width]).to_pylist()]
             for start in starts[~keep]
         ]
-        values = self._numbers(block, cells, lines, np.outer(keep, self.is_number).ravel())
+        values = self._numbers(block, cells, lines, (keep[:, None] & self.is_number).ravel())
         if not keep.all():
             values, lines = values[keep], lines[keep]
             texts = {at: text.filter(keep) for at, text in texts.items()}

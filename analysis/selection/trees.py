@@ -16,7 +16,7 @@ from analysis.threads import thread_map
 # A sort key holds, from the top: the node, the bits of a non-negative float32, and the class.
 _CLASS_BITS = 16
 _NODE_SHIFT = 31 + _CLASS_BITS
-_BATCH_CELLS = 1 << 19
+_BATCH_CELLS = 1 << 18
 _BATCH_DRAWS = 1 << 15
 
 
@@ -64,7 +64,8 @@ def grow_forest(X: Matrix, y: Integers, bags: Integers, tested: Integers, seed: 
 
     def grow(batch: slice) -> Forest:
         rng = np.random.default_rng([seed, batch.start])
-        return _grow_batch(table, y, bags[batch], tested, tried, rng)
+        # Samples in ascending order read each gene's row from left to right, which is far faster.
+        return _grow_batch(table, y, np.sort(bags[batch]), tested, tried, rng)
 
     thread_map(fill, blocks(len(table), len(X)))
     batches = blocks(len(bags), bags.shape[1], min(_BATCH_DRAWS, _BATCH_CELLS // tried))

@@ -9,6 +9,7 @@ import numpy as np
 from analysis.arrays import Floats, Integers, Matrix
 from analysis.assay import Assay, design_assay
 from analysis.classifier import LinearRule, fit_rule
+from analysis.memo import remembered
 from analysis.progress import checkpoint
 from analysis.selection.knowledge import Knowledge
 from analysis.selection.training import Training
@@ -56,12 +57,19 @@ class Pipeline:
             panels = training.panels(self.settings, sizes, labels)
         else:
             panels = [self.fixed[:size] for size in sizes]
-        done: dict[bytes, Trial] = {}
-        for panel in panels:
+        distinct, settings = {panel.tobytes(): panel for panel in panels}, self.settings
+
+        def trial(panel: Integers) -> Trial:
             checkpoint()
-            if panel.tobytes() not in done:
-                rule, assay = self.fit(training.rows, panel, labels)
-                done[panel.tobytes()] = Trial(panel, rule.scores(self.inputs(test, panel, assay)))
+            rule, assay = self.fit(training.rows, panel, labels)
+            return Trial(panel, rule.scores(self.inputs(test, panel, assay)))
+
+        def all_trials() -> dict[bytes, Trial]:
+            return {genes: trial(panel) for genes, panel in distinct.items()}
+
+        classifier = settings.published, settings.assay, settings.assay_references
+        key = "trials", training.rows.tobytes(), test.tobytes(), tuple(distinct), classifier
+        done = remembered(self.study, key, all_trials) if labels is None else all_trials()
         return [done[panel.tobytes()] for panel in panels]
 
     def fit(

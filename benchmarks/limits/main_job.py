@@ -1,6 +1,6 @@
 """The main job on LUAD in the window: once, with changes of mind, 50 times, and cut short."""
 
-import threading
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -81,5 +81,7 @@ def _closing(window: MainWindow) -> Iterator[Row]:
     work_for(window, start, 3)
     assert psutil.Process().children() and "compare" in session.jobs
     yield against("Closing in mid-job", timed(window.close).seconds, 1, "s")
-    left = len(psutil.Process().children(recursive=True)) + threading.active_count() - 1
+    # Unlike ``threading``, this does not go on listing a QThread that has ended.
+    threads = len(sys._current_frames()) - 1
+    left = len(psutil.Process().children(recursive=True)) + threads
     yield against("Threads and processes left after that", left, 0, "")

@@ -206,3 +206,12 @@ def test_a_listed_gene_brings_all_its_probes():
     data.genes.loc[["G00001", "G00002"], "symbol"] = "AGER"
     result = run(data, panel=("G00004", "AGER"))
     assert result.panel.genes["gene"].tolist() == ["G00004", "G00001", "G00002"]
+
+
+def test_a_study_that_was_validated_before_gives_the_same_results_as_a_new_one():
+    data = planted_dataset()
+    used = make_study(data)
+    for changes in ({}, {"size": 4}, {"assay": True}, {"published": True}, {"sensitivity": 0.9}):
+        settings = ValidationSettings(**changes)
+        again, fresh = validate(used, settings), validate(make_study(data), settings)
+        assert again.predictions.equals(fresh.predictions) and again.by_size.equals(fresh.by_size)
