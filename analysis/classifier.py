@@ -69,8 +69,9 @@ def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> Linea
         sides = [1] if labels.max() == 1 else range(labels.max() + 1)
         machines = [SVC(kernel="linear").fit(features, labels == side) for side in sides]
     else:
-        cost = penalty(x.shape[1])
-        machine = LinearSVC(C=cost, dual=False, intercept_scaling=10, tol=1e-6, random_state=0)
+        # With thousands of genes, rounding keeps the solver from reaching the finer tolerance.
+        cost, tol = penalty(x.shape[1]), 1e-6 if x.dtype == np.float64 else 1e-4
+        machine = LinearSVC(C=cost, dual=False, intercept_scaling=10, tol=tol, random_state=0)
         machines = [machine.fit(features, labels, sample_weight=share * len(x))]
     weights = np.concatenate([each.coef_ for each in machines]).T
     intercepts = np.concatenate([each.intercept_ for each in machines])

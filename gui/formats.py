@@ -1,7 +1,6 @@
 """How tables title their columns and print their cells, in the window and in reports."""
 
 import math
-import operator
 from numbers import Integral, Real
 
 import numpy as np
@@ -37,6 +36,7 @@ _ECHOES = {
     "source": "source_symbol",
     "target": "target_symbol",
 }
+_JUDGED_ROWS = 50_000
 _WORDS = {"auc": "AUC", "go": "GO", "sd": "SD", "pc1": "PC1", "pc2": "PC2", "sha256": "SHA-256"}
 
 
@@ -92,7 +92,8 @@ def informs(frame: pd.DataFrame, name: str) -> bool:
     if name not in frame:
         return False
     column, echo = frame[name], frame.get(_ECHOES.get(name))
-    # Both searches end at their first hit, since the window waits for them.
-    if echo is not None and all(map(operator.eq, column.to_numpy(), echo.to_numpy())):
+    # The window waits for this, so a very long table is judged by rows spread through it.
+    rows = slice(None, None, len(frame) // _JUDGED_ROWS + 1)
+    if echo is not None and column.iloc[rows].equals(echo.iloc[rows]):
         return False
     return column.notna().any() if is_numeric(column) else any(map(cell_text, column.to_numpy()))

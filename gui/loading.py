@@ -28,5 +28,8 @@ def load_libraries() -> None:
     for title in ("Data", "Panel", "Validation"):
         checkpoint()
         load_page(title)
+    from analysis.gene_registry import registry
+
+    registry()
     # Modules never become garbage, and searching them for it would stall the window.
     gc.freeze()

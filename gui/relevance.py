@@ -1,5 +1,6 @@
 """Which settings bear on a result, so that forms and reports can leave out the others."""
 
+from functools import cache
 from inspect import signature
 from typing import Any
 
@@ -10,6 +11,7 @@ from analysis.settings import Settings
 _OF_SOME_METHODS = {"reference", "threshold", "voters"}
 
 
+@cache
 def _taken_by(methods: tuple[str, ...]) -> set[str]:
     return {name for method in methods for name in signature(SELECTORS[method]).parameters}
 

@@ -117,10 +117,15 @@ class MainWindow(QMainWindow):
     ) -> None:
         page = self.pages[title] = page_type(self.session)
         self._stack.addWidget(page)
-        if title == self.title:
-            self._stack.setCurrentWidget(page)
-        if then:
-            then(page)
+
+        def show(_: None) -> None:
+            if title == self.title:
+                self._stack.setCurrentWidget(page)
+            if then:
+                then(page)
+            self.session.jobs.start_steps(f"tabs {title}", page.prepare(whole=True))
+
+        self.session.jobs.start_steps(f"page {title}", page.prepare(), show)
 
     def _go_on(self, title: str, run: bool) -> None:
         self.show_page(title, (lambda page: page.arrive()) if run else None)

@@ -19,8 +19,9 @@ def is_same_platform(first: pd.DataFrame, second: pd.DataFrame) -> bool:
     Arrays that number their probes share ids such as ``12``, but not the genes behind them.
     """
     first = first[~first.index.duplicated()]
-    shared = first.index.intersection(second.index)
-    ours, theirs = (table["symbol"][shared].to_numpy() for table in (first, second))
+    matching = second["symbol"][second.index.isin(first.index)]
+    shared = matching.index
+    ours, theirs = first["symbol"][shared].to_numpy(), matching.to_numpy()
     clash = (ours != theirs) & (ours != shared) & (theirs != shared)
     numbered = sum(map(str.isdecimal, shared[clash]))
     return 2 * len(shared) >= min(len(first), len(second)) and 5 * numbered <= len(shared)

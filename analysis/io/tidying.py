@@ -50,7 +50,7 @@ def tidy(raw: RawMatrix, tables: Sequence[GeneTable], used: set[str]) -> Dataset
     is_array = raw.has_probes or share(ids, lambda gene: gene.endswith("_at")) > 0.5
     scale = infer_scale(values, is_array=is_array, measure=raw.measure)
     notes.append(Note("inferred", f"The scale of {raw.label} is {scale_in_words(scale)}."))
-    if len(set(ids)) < len(ids):
+    if not _are_distinct(ids):
         _refuse_long_table(raw)
         values, first = _merge_repeats(values, ids, scale, notes)
         ids, facts = [ids[at] for at in first], facts.iloc[first].reset_index(drop=True)
@@ -59,6 +59,11 @@ def tidy(raw: RawMatrix, tables: Sequence[GeneTable], used: set[str]) -> Dataset
     _note_symbols(genes, raw.has_probes, notes)
     samples = tidy_columns(raw.samples.iloc[rows]).rename_axis("sample")
     return Dataset(values, samples, genes, scale, tuple(notes))
+
+
+def _are_distinct(ids: list[str]) -> bool:
+    # Unlike set(ids), a comprehension lets the window's thread in.
+    return len({gene for gene in ids}) == len(ids)  # noqa: C416
 
 
 def _blank_infinities(raw: RawMatrix, notes: list[Note]) -> None:
@@ -118,7 +123,7 @@ def _gene_ids(given: list[str], facts: pd.DataFrame, notes: list[Note]) -> list[
     ids, dates, date_notes = restore_dates(given)
     notes += date_notes
     seconds = [facts[name].tolist() for name in ("ensembl", "entrez", "symbol") if name in facts]
-    if len(set(ids)) == len(ids) and all(ids):
+    if _are_distinct(ids) and all(ids):
         return ids
     for second in seconds:
         ids = [gene or other for gene, other in zip(ids, second, strict=True)]

@@ -52,7 +52,7 @@ def validate(study: Study, settings: ValidationSettings) -> Validation:
     with one_blas_thread:
         with stage("", 0, 0.15 * main_share):
             panel = _listed_panel(study, settings) if settings.panel else select(study, settings)
-        columns = study.genes.index.get_indexer(panel.genes["gene"])
+        columns = study.genes.index.searchsorted(panel.genes["gene"])
         fixed = bool(settings.panel) or follows_published_recipe(settings)
         pipeline = Pipeline(study, settings, resolve(study, settings), columns if fixed else None)
         size = len(columns) if fixed or settings.method == "none" else settings.size

@@ -1,6 +1,6 @@
 """What the window expects of a page, and the layouts that pages share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from pathlib import Path
 from typing import ClassVar
 
@@ -31,6 +31,11 @@ class Page(QWidget):
     def tab(self) -> str:
         """The title of the chosen tab, if the page has tabs."""
         return ""
+
+    def prepare(self, whole: bool = False) -> Generator[float, None, None]:
+        """Build and style in short steps what is seen first, or the ``whole`` page."""
+        self.ensurePolished()
+        yield 0
 
     def refresh(self) -> None:
         """Show the session as it now stands."""
@@ -87,7 +92,7 @@ class SplitPage(Page):
 
 
 class TabbedPage(Page):
-    """Several pages under one entry of the sidebar, each built when its tab is first chosen."""
+    """Several pages under one entry of the sidebar, each built when it is first needed."""
 
     def __init__(self, session: Session, tabs: Mapping[str, Callable[[Session], Page]]) -> None:
         super().__init__(session)
@@ -113,6 +118,12 @@ class TabbedPage(Page):
             self._pages[title] = self._makers[title](self.session)
             self._stack.addWidget(self._pages[title])
         return self._pages[title]
+
+    def prepare(self, whole: bool = False) -> Generator[float, None, None]:
+        for title in self._makers if whole else [self.tab]:
+            page = self.page_of(title)
+            yield 0
+            yield from page.prepare()
 
     def show_tab(self, title: str) -> Page:
         """Go to a tab, and return its page."""

@@ -28,7 +28,8 @@ def panel_names(project: Project) -> tuple[str, ...]:
     if ids.empty or project.dataset is None:
         return ()
     symbols = project.dataset.genes["symbol"]
-    genes = pd.DataFrame({"gene": ids, "symbol": ids.map(symbols)})
+    # Looking a few ids up directly would first hash every gene, while the window waits.
+    genes = pd.DataFrame({"gene": ids, "symbol": ids.map(symbols[symbols.index.isin(ids)])})
     counts = symbols[symbols.isin(genes["symbol"])].value_counts()
     return tuple(genes["symbol"].where(genes["symbol"].map(counts) == 1, genes["gene"]))
 

@@ -73,8 +73,12 @@ class Axis:
             return np.log10(values), [f"{value:,.10g}" for value in values]
         values = _round_values(low, high, most, 1 if self.style == "whole" else 0)
         shown, unit = (values * 100, "%") if self.style == "percent" else (values, "")
-        digits = next((n for n in range(9) if np.allclose(shown.round(n), shown, 1e-13, 0)), 9)
+        digits = max(map(_decimals, shown.tolist()), default=0)
         return values, [f"{value:,.{digits}f}{unit}".replace("-", "−") for value in shown]
+
+
+def _decimals(value: float) -> int:
+    return next((n for n in range(9) if math.isclose(round(value, n), value, rel_tol=1e-13)), 9)
 
 
 def _round_values(low: float, high: float, most: int, least_step: float) -> Floats:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from analysis.arrays import Floats
 from gui.plots.canvas import Canvas
-from gui.plots.painting import draw_symbol, pen
+from gui.plots.painting import draw_dots, pen
 from gui.plots.pane import Hit
 from gui.plots.points import nearest
 from gui.theme import faded
@@ -47,8 +47,8 @@ def curve(
     def paint(painter: QPainter) -> None:
         painter.strokePath(plot.path(*line), pen(colour, width, dashed))
         if (markers and len(xs) <= _MOST_MARKERS) or len(xs) == 1:
-            for point in np.column_stack((xs, ys))[np.isfinite(ys)]:
-                draw_symbol(painter, plot.point(*point), "dot", colour, width + 3.5)
+            pixels = np.column_stack((plot.pixels(xs, 0), plot.pixels(ys, 1)))
+            draw_dots(painter, pixels[np.isfinite(ys)], colour, width + 3.5)
 
     def probe(at: QPointF) -> Hit | None:
         index, distance = nearest(plot, xs, ys, at, reach=16)

@@ -4,9 +4,11 @@ import threading
 from functools import cache
 from typing import Literal
 
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from analysis.arrays import Floats
 from gui.theme import font
 
 TEXT_SIZE = 12
@@ -91,6 +93,15 @@ def write(
         painter.restore()
     else:
         painter.drawText(at + start, text)
+
+
+def draw_dots(painter: QPainter, pixels: Floats, colour: str | QColor, size: float) -> None:
+    """Draw a dot at each row of points × 2."""
+    if len(pixels):
+        polygon = pg.functions.create_qpolygonf(len(pixels))
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+        painter.setPen(pen(colour, size))
+        painter.drawPoints(polygon)
 
 
 def draw_symbol(

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from analysis.arrays import Floats
 from gui.plots.canvas import Canvas
-from gui.plots.painting import Symbol, draw_symbol, elided, pen, text_width, write
+from gui.plots.painting import Symbol, draw_dots, draw_symbol, elided, text_width, write
 from gui.plots.pane import Hit, Pane
 from gui.plots.picks import Picks
 from gui.theme import faded
@@ -60,11 +59,8 @@ def scatter(
 
     def paint(painter: QPainter) -> None:
         pixels = _visible(plot, xs, ys, size)
-        if symbol == "dot" and len(pixels):
-            polygon = pg.functions.create_qpolygonf(len(pixels))
-            pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
-            painter.setPen(pen(faded(colour, opacity), size))
-            painter.drawPoints(polygon)
+        if symbol == "dot":
+            draw_dots(painter, pixels, faded(colour, opacity), size)
         else:
             for pixel in pixels:
                 draw_symbol(painter, QPointF(*pixel), symbol, colour, size)
