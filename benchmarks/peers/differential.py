@@ -52,7 +52,6 @@ _OPTIONS_STRIDE = 25
 _OPTIONS: dict[str, dict[str, Any]] = {
     "one core": {"n_cpus": 1},
     "batches of 512": {"batch_size": 512},
-    "threads": {"backend": "threading"},
     "no refit of outliers": {"refit_cooks": False},
     "low memory": {"low_memory": True},
 }
