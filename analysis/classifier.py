@@ -48,6 +48,7 @@ def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> Linea
     boundary and the classes lie near ±1, which makes the scores of different folds comparable.
     ``published`` gives the papers' classifier instead: z-scores, C = 1 and no class weights.
     """
+    from sklearn import config_context
     from sklearn.svm import SVC, LinearSVC
 
     share = balancing_weights(labels)
@@ -72,7 +73,8 @@ def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> Linea
         # With thousands of genes, rounding keeps the solver from reaching the finer tolerance.
         cost, tol = penalty(x.shape[1]), 1e-6 if x.dtype == np.float64 else 1e-4
         machine = LinearSVC(C=cost, dual=False, intercept_scaling=10, tol=tol, random_state=0)
-        machines = [machine.fit(features, labels, sample_weight=share * len(x))]
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            machines = [machine.fit(features, labels, sample_weight=share * len(x))]
     weights = np.concatenate([each.coef_ for each in machines]).T
     intercepts = np.concatenate([each.intercept_ for each in machines])
     size = np.sqrt(share @ np.square(features @ weights + intercepts).mean(axis=1)) or 1.0

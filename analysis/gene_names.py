@@ -137,17 +137,12 @@ def _upper(names: Iterable[str]) -> list[str]:
     return [name.upper() for name in names]
 
 
-def _positions(keys: Iterable[str]) -> dict[str, int]:
-    positions: dict[str, int] = {}
-    for at, key in enumerate(keys):
-        positions[key] = _SEVERAL if key in positions else at
-    positions.pop("", None)
-    return positions
-
-
-def _look_up(wanted: Iterable[str], keys: Iterable[str]) -> Integers:
+def _look_up(wanted: list[str], keys: Iterable[str]) -> Integers:
     checkpoint()
-    positions = _positions(keys)
+    positions = {key: _ABSENT for key in wanted if key}
+    for at, key in enumerate(keys):
+        if key in positions:
+            positions[key] = at if positions[key] == _ABSENT else _SEVERAL
     return np.array([positions.get(key, _ABSENT) for key in wanted], np.intp)
 
 
@@ -180,7 +175,8 @@ def _fits(names: Iterable[str], genes: pd.DataFrame) -> tuple[Integers, Mask]:
         open_names = np.flatnonzero(found == _ABSENT)
         keys = [name_keys[at] for at in open_names]
         found[open_names] = _look_up(keys, gene_keys)
-        fitting |= _look_up(gene_keys, keys) != _ABSENT
+        asked = set(keys) - {""}
+        fitting[[at for at, key in enumerate(gene_keys) if key in asked]] = True
         if (found != _ABSENT).all():
             break
     return found, fitting

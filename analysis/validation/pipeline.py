@@ -23,6 +23,8 @@ R = TypeVar("R")
 
 #: Each running fold holds a copy of its training rows, so above this only two run at once.
 _LARGE_BYTES = 100e6
+#: Below this the work is nearly all Python's, and threads only wait for each other.
+_SMALL_BYTES = 1e6
 
 
 class Trial(NamedTuple):
@@ -92,7 +94,8 @@ class Pipeline:
 
 def for_splits(study: Study, work: Callable[[T], R], splits: Sequence[T], label: str) -> list[R]:
     """Run ``work`` for each split, as many at once as the cores and the memory allow."""
-    threads = min(2, thread_count()) if study.values.nbytes > _LARGE_BYTES else None
+    size = study.values.nbytes
+    threads = 1 if size < _SMALL_BYTES else min(2, thread_count()) if size > _LARGE_BYTES else None
     return thread_map(work, splits, label, threads)
 
 
