@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer
 
@@ -83,5 +84,7 @@ def cancel_latency(window: MainWindow, action: Callable[[], object], after: floa
 
 
 def go_to(window: MainWindow, title: str, tab: str | None = None) -> float:
-    """Show a page or one of its tabs, and return the longest stall."""
-    return longest_stall(window, lambda: window.show_page(title, lambda p: tab and p.show_tab(tab)))
+    """Click a page, then one of its tabs, and return the longest stall."""
+    stall = longest_stall(window, lambda: window.show_page(title))
+    page: Any = window.page
+    return max(stall, longest_stall(window, lambda: page.show_tab(tab))) if tab else stall

@@ -14,9 +14,9 @@ from analysis.review.substitutes import next_best
 from analysis.review.worksheet import NamedPanel, Origin
 from gui.menus import add_action
 from gui.review.reviewer import Reviewer
+from gui.review.signs import sign
 from gui.widgets import button, column, label, literal, row, tooltip
 
-_SIGNS = {"accepted": "✓", "rejected": "✗", "open": "○"}
 _OFFER = "next best"
 
 
@@ -74,7 +74,9 @@ class PanelList(QWidget):
                 self.genes.addItems([""] * len(decisions))
             for place, each in enumerate(decisions):
                 item, mark = self.genes.item(place), marks.get(each.gene, "")
-                item.setText(f"{_SIGNS[each.verdict]}  {each.symbol}{'  *' * bool(mark)}")
+                item.setText(each.symbol + "  *" * bool(mark))
+                item.setIcon(sign(each.verdict, theme))
+                item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, each.verdict)
                 item.setToolTip(tooltip(". ".join(filter(None, [each.verdict, mark, each.note]))))
                 item.setForeground(QColor(theme.muted if each.verdict == "rejected" else theme.ink))
             ids = [each.gene for each in decisions]
