@@ -10,6 +10,8 @@ from scipy import special
 
 from analysis.arrays import Floats, Integers, Matrix
 
+#: A soft margin. A hard one hugs the tighter class, and then fails on another platform.
+PENALTY = 0.1
 _STEEPEST = 50.0
 
 
@@ -30,14 +32,6 @@ def balancing_weights(labels: Integers) -> Floats:
     """Return sample weights that sum to 1 and give each class the same share."""
     sizes = np.bincount(labels)
     return 1 / (np.count_nonzero(sizes) * sizes[labels])
-
-
-def penalty(genes: int) -> float:
-    """Return the SVM's C: a soft margin, since a hard one fails on another platform.
-
-    Fewer genes make all distances shorter, and the same C would leave a small panel underfitted.
-    """
-    return 1 / min(genes, 10)
 
 
 def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> LinearRule:
@@ -71,8 +65,8 @@ def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> Linea
         machines = [SVC(kernel="linear").fit(features, labels == side) for side in sides]
     else:
         # With thousands of genes, rounding keeps the solver from reaching the finer tolerance.
-        cost, tol = penalty(x.shape[1]), 1e-6 if x.dtype == np.float64 else 1e-4
-        machine = LinearSVC(C=cost, dual=False, intercept_scaling=10, tol=tol, random_state=0)
+        tol = 1e-6 if x.dtype == np.float64 else 1e-4
+        machine = LinearSVC(C=PENALTY, dual=False, intercept_scaling=10, tol=tol, random_state=0)
         with config_context(assume_finite=True, skip_parameter_validation=True):
             machines = [machine.fit(features, labels, sample_weight=share * len(x))]
     weights = np.concatenate([each.coef_ for each in machines]).T

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analysis.arrays import Floats
-from analysis.classifier import penalty
+from analysis.classifier import PENALTY
 from analysis.model import Model
 from analysis.panel import Panel
 from analysis.results import Result
@@ -87,8 +87,9 @@ class Validation(Result):
         held = f"{len(self.folds)}-fold cross-validation, stratified by class"
         if settings.leave_out:
             held = f"holding out one {settings.leave_out} at a time"
-        cost = penalty(len(self.model.genes))
-        classifier = f"a class-balanced linear SVM (squared hinge loss, C = {cost:.2g}, one scale)"
+        classifier = (
+            f"a class-balanced linear SVM (squared hinge loss, C = {PENALTY}, shared scale)"
+        )
         if settings.published:
             classifier = "a linear SVM (C = 1) on z-scores"
         learnt = "Gene filtering, selection, imputation" if len(self.chosen) else "Imputation"

@@ -99,15 +99,14 @@ def test_shuffling_keeps_pairs_and_replicates(seed):
     assert sorted(new[8:]) == [0, 1, 1]
 
 
-@pytest.mark.parametrize(("genes", "cost"), [(4, 0.25), (80, 0.1)])
-def test_the_rule_is_that_of_the_plain_solver(genes, cost):
+def test_a_wide_matrix_gives_the_same_rule_as_the_plain_solver():
     from sklearn.svm import LinearSVC
 
     random, labels = np.random.default_rng(0), np.arange(30) % 2
-    values = random.normal(size=(30, genes)) + labels[:, None] * 0.4
+    values = random.normal(size=(30, 80)) + labels[:, None] * 0.4
     centred = values - values.mean(axis=0)
     centred /= centred.std()
-    plain = LinearSVC(C=cost, dual=False, intercept_scaling=10, tol=1e-8).fit(centred, labels)
+    plain = LinearSVC(C=0.1, dual=False, intercept_scaling=10, tol=1e-8).fit(centred, labels)
     expected = plain.decision_function(centred)
     found = fit_rule(values, labels).scores(values)[:, 0]
     np.testing.assert_allclose(found, expected / np.sqrt(np.mean(expected**2)), atol=1e-3)
