@@ -11,8 +11,6 @@ from dataclasses import dataclass, field, fields, replace
 from itertools import groupby
 from typing import Any, Literal, Self
 
-import pandas as pd
-
 from analysis.errors import InputError
 
 #: What a value refers to, which tells an interface how to ask for it.
@@ -141,11 +139,6 @@ class Settings:
         """Return settings of this class that take every value they share with ``other``."""
         shared = {f.name: getattr(other, f.name) for f in fields(cls) if hasattr(other, f.name)}
         return cls(**shared | changes)
-
-    def table(self) -> pd.DataFrame:
-        """Return the settings in words, one row each."""
-        rows = [(o.label, o.show(getattr(self, name))) for name, o in self.options().items()]
-        return pd.DataFrame(rows, columns=["setting", "value"])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,11 +38,11 @@ class SelectionUser(AnalysisPage):
         settings: Any = self.session.settings("select")
         options, defaults = settings.options(), type(settings)()
         own = self.session.settings(self.name)
+        unsaid = {"method", "size", *unused(self.complete(own))}
         parts = [
             f"{options[name].label}: {options[name].show(getattr(settings, name))}"
             for name in self._shared
-            if name not in {"method", "size", *unused(self.complete(own))}
-            and getattr(settings, name) != getattr(defaults, name)
+            if name not in unsaid and getattr(settings, name) != getattr(defaults, name)
         ]
         if getattr(own, "panel", ()):
             return "None: the fixed gene list is validated"

@@ -68,6 +68,7 @@ class PanelList(QWidget):
         self.panels.addItems([panel.name for panel in worksheet.panels])
         self.panels.setCurrentIndex(worksheet.current)
         marks = self._marks(worksheet.panel)
+        signs = {verdict: sign(verdict, theme) for verdict in {each.verdict for each in decisions}}
         with QSignalBlocker(self.genes):
             if self.genes.count() != len(decisions):
                 self.genes.clear()
@@ -75,7 +76,7 @@ class PanelList(QWidget):
             for place, each in enumerate(decisions):
                 item, mark = self.genes.item(place), marks.get(each.gene, "")
                 item.setText(each.symbol + "  *" * bool(mark))
-                item.setIcon(sign(each.verdict, theme))
+                item.setIcon(signs[each.verdict])
                 item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, each.verdict)
                 item.setToolTip(tooltip(". ".join(filter(None, [each.verdict, mark, each.note]))))
                 item.setForeground(QColor(theme.muted if each.verdict == "rejected" else theme.ink))

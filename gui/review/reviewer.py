@@ -19,14 +19,16 @@ class Reviewer(QObject):
     #: Why the panels could not be measured. An empty message clears the last one.
     failed = Signal(str)
 
+    past: list[Worksheet]
+    future: list[Worksheet]
+    _typing: str
+    _opinions: tuple[str, ...]
+    _wanted: tuple | None
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
-        self.past: list[Worksheet] = []
-        self.future: list[Worksheet] = []
-        self._typing = ""
-        self._opinions: tuple[str, ...] = ()
-        self._wanted: tuple | None = None
+        self._forget()
         session.opened.connect(self._forget)
 
     @property
