@@ -40,13 +40,13 @@ def annotate(
     for at, gene in enumerate(index):
         name, its_ensembl, its_entrez = _split_id(gene, numbered)
         names.append(own[at] or name)
-        ensembl[at] = ensembl_id(ensembl[at]) or its_ensembl
+        ensembl[at] = (ensembl[at] and ensembl_id(ensembl[at])) or its_ensembl
         entrez[at] = entrez[at] or its_entrez
         row = known.by_ensembl(ensembl[at])
         by_id.append(row if row >= 0 else known.by_entrez(entrez[at]))
     checkpoint()
     # G1, G2 and so on are mere labels, though some of them are aliases too.
-    labels = set(filter(_LABEL.fullmatch, names))
+    labels = {name for name in names if _LABEL.fullmatch(name)}
     is_series = len(labels) > 3 or any(int(name[1:]) <= 1 for name in labels)
     labels = labels if is_series and 2 * len(labels) > len(names) else set()
     rows = [
@@ -60,11 +60,10 @@ def annotate(
         for at, row in enumerate(rows)
     ]
     checkpoint()
+    stated = {text: _gene_type(text) for text in set(types)}
     columns = {
         "symbol": [known.symbol[r] or n or g for r, n, g in zip(rows, names, index, strict=True)],
-        "gene_type": [
-            _gene_type(t) or known.gene_type[r] for t, r in zip(types, rows, strict=True)
-        ],
+        "gene_type": [stated[t] or known.gene_type[r] for t, r in zip(types, rows, strict=True)],
         "ensembl": [e or known.ensembl(r) for e, r in zip(ensembl, rows, strict=True)],
         "entrez": [known.entrez[r] or e for e, r in zip(entrez, rows, strict=True)],
     }

@@ -130,6 +130,8 @@ def read_numbers(cells: pa.StringArray, wanted: Mask, decimal: str) -> Floats:
 def _cast(cells: pa.StringArray, chosen: Mask) -> Floats:
     validity = pa.py_buffer(np.packbits(chosen, bitorder="little"))
     masked = pa.Array.from_buffers(pa.string(), len(cells), [validity, *cells.buffers()[1:]])
-    values = np.frombuffer(masked.cast(pa.float32()).buffers()[1], np.float32, len(cells))
+    # Arrow parses doubles faster than singles, by more than the second cast costs.
+    singles = masked.cast(pa.float64()).cast(pa.float32(), safe=False)
+    values = np.frombuffer(singles.buffers()[1], np.float32, len(cells))
     values[~chosen] = np.nan
     return values

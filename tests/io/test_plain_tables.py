@@ -138,8 +138,9 @@ def test_ids_stay_as_typed(write):
     assert dataset.genes["symbol"].to_dict() == {"NA": "NA", "0042": "0042", "TP53": "TP53"}
 
 
-def test_infinite_values_are_missing_and_named(write):
-    dataset = read_dataset(write("m.csv", CLEAN.replace("-6", "-Inf")))
+@pytest.mark.parametrize("cell", ["-Inf", "1e39", "-1e400"])
+def test_infinite_values_are_missing_and_named(write, cell):
+    dataset = read_dataset(write("m.csv", CLEAN.replace("-6", cell)))
     assert by_gene(dataset)["EGFR"] == [4, 5.125, None]
     assert noted(dataset, "warning") == {"EGFR"}
 
