@@ -1,18 +1,20 @@
 """Pens, plain text and symbols, in pixels."""
 
+import math
 import threading
 from functools import cache
 from typing import Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen
 
 from analysis.arrays import Floats
 from gui.theme import font
 
 TEXT_SIZE = 12
 LINE_HEIGHT = 16
+_FEW_DOTS = 1000
 
 Symbol = Literal["dot", "ring", "diamond", "cross", "plus", "box", "line", "dashes"]
 
@@ -97,11 +99,29 @@ def write(
 
 def draw_dots(painter: QPainter, pixels: Floats, colour: str | QColor, size: float) -> None:
     """Draw a dot at each row of points × 2."""
-    if len(pixels):
+    if len(pixels) > _FEW_DOTS and painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        _stamp_dots(painter, pixels, colour, size)
+    elif len(pixels):
         polygon = pg.functions.create_qpolygonf(len(pixels))
         pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
         painter.setPen(pen(colour, size))
         painter.drawPoints(polygon)
+
+
+def _stamp_dots(painter: QPainter, pixels: Floats, colour: str | QColor, size: float) -> None:
+    """Smooth the edge of one dot, and copy it to the device's nearest pixels."""
+    density = painter.deviceTransform().m11()
+    side = math.ceil(size * density) + 1
+    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    stamp.fill(0)
+    with QPainter(stamp) as brush:
+        brush.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_symbol(brush, QPointF(side / 2, side / 2), "dot", colour, size * density)
+    painter.save()
+    painter.scale(1 / density, 1 / density)
+    for x, y in (pixels * density - side / 2).round().astype(int).tolist():
+        painter.drawImage(x, y, stamp)
+    painter.restore()
 
 
 def draw_symbol(

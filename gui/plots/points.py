@@ -106,14 +106,14 @@ def dot_size(count: int) -> float:
 def _visible(pane: Pane, x: Floats, y: Floats, size: float) -> Floats:
     """Return the pixels of the points in view; of a crowd, one for each patch under a dot wide."""
     across, down = pane.pixels(x, 0), pane.pixels(y, 1)
-    inside = (across >= 0) & (across <= pane.width()) & (down >= 0) & (down <= pane.height())
-    pixels = np.column_stack((across[inside], down[inside]))
-    if len(pixels) <= _CROWD:
-        return pixels
-    cells = (pixels / (0.6 * size)).astype(np.intp)
-    owners = np.full(cells.max(axis=0) + 1, -1)
-    owners[cells[:, 0], cells[:, 1]] = np.arange(len(pixels))
-    return pixels[owners[owners >= 0]]
+    width, height, patch = pane.width(), pane.height(), 0.6 * size
+    shown = np.flatnonzero((across >= 0) & (across <= width) & (down >= 0) & (down <= height))
+    if len(shown) > _CROWD:
+        columns, rows = ((each[shown] / patch).astype(np.intp) for each in (across, down))
+        owners = np.full((int(width / patch) + 1, int(height / patch) + 1), -1)
+        owners[columns, rows] = shown
+        shown = owners[owners >= 0]
+    return np.column_stack((across[shown], down[shown]))
 
 
 def label_points(canvas: Canvas, x: ArrayLike, y: ArrayLike, labels: Sequence[str]) -> None:
