@@ -6,8 +6,12 @@ from scipy import sparse
 from analysis.arrays import BLOCK_CELLS, Floats, Integers, Mask, blocks
 from analysis.selection.peep import Weights
 
+Form = Floats | sparse.csr_array
+
 _FIRST_BATCH = 64
-_FEW_GROUPS = 32
+_FEW_GROUPS, _MANY_GROUPS = 32, 300
+#: With less than this share of a table open, a sparse product beats the dense one.
+_SPARSE_SHARE = 0.1
 #: A round ends when no gene adds this much of one pair.
 _LEAST_GAIN = 0.5
 
@@ -37,18 +41,19 @@ class ExactCover:
     def add(self, column: int) -> float:
         """Cover with one more gene, and return the share of all pairs that it adds."""
         entries = self._profile.entries(np.arange(self._count), np.array([column]))[:, 0]
-        before = self._degrees().sum()
+        before = self._degrees()
+        # Samples with no open pair become one group, which is closed within itself too.
+        entries[before <= 0] = 1
         levels = np.unique(entries, return_inverse=True)[1]
-        _, first, group = np.unique(
-            self._group * self._count + levels, return_index=True, return_inverse=True
-        )
+        kinds = np.where(before > 0, self._group * self._count + levels, -1)
+        _, first, group = np.unique(kinds, return_index=True, return_inverse=True)
         parent, level = self._group[first], entries[first].astype(np.float32)
         still_open = np.empty((len(parent),) * 2, np.float32)
         for run in blocks(len(parent), len(parent)):
             still_open[run] = self._open[parent[run]].take(parent, axis=1)
             still_open[run] *= 1 - np.outer(level[run], level)
         self._open, self._group = still_open, group
-        return float(before - self._degrees().sum()) / 2 / self._pairs
+        return float(before.sum() - self._degrees().sum()) / 2 / self._pairs
 
     def best(self, weights: Floats) -> int | None:
         """Return the gene with the highest weighted gain, or nothing if no gene adds a pair.
@@ -76,8 +81,7 @@ class ExactCover:
         Genes are tried by falling mass in growing batches, passing over any that cannot win.
         """
         groups, starts = np.unique(self._group[active], return_index=True)
-        is_all = len(groups) == len(self._open)
-        between = self._open if is_all else self._open[np.ix_(groups, groups)]
+        between = _form(self._open, groups)
         hope = self._bound * weights
         queue = np.flatnonzero(hope >= _LEAST_GAIN)
         leaders, top, size = queue[:0], _LEAST_GAIN, _FIRST_BATCH
@@ -105,7 +109,19 @@ class ExactCover:
         return (self._open @ sizes - self._open.diagonal())[self._group].astype(np.float64)
 
 
-def _gains(entries: np.ndarray, starts: Integers, between: Floats) -> Floats:
+def _form(table: Floats, groups: Integers) -> Form:
+    """Return a matrix with the quadratic form of a symmetric table among some of its groups."""
+    if len(groups) > _MANY_GROUPS:
+        is_open = table > 0
+        if np.count_nonzero(is_open) < _SPARSE_SHARE * table.size:
+            rows, columns = np.divmod(np.flatnonzero(is_open), len(table))
+            rows, columns = rows[rows <= columns], columns[rows <= columns]
+            doubled = table[rows, columns] * np.where(rows < columns, 2, 1).astype(table.dtype)
+            return sparse.csr_array((doubled, (rows, columns)), table.shape)[groups][:, groups]
+    return table if len(groups) == len(table) else table[np.ix_(groups, groups)]
+
+
+def _gains(entries: np.ndarray, starts: Integers, between: Form) -> Floats:
     """Return each gene's gain, from samples in order of group and what is open between groups."""
     if entries.dtype == bool:
         # Counts of samples are exact in single precision; only counts of pairs need double.

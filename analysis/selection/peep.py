@@ -111,22 +111,26 @@ class Perturbations(Weights):
         super().__init__(values, rows, reference)
         low, high = reference.limits()
         width = values.shape[1]
-        # A byte holds eight samples of one gene: a gene's column is then quick to fetch.
-        self._bytes = np.zeros((-(-len(rows) // 8), width), np.uint8)
-        padded = np.resize(rows, 8 * len(self._bytes)).reshape(-1, 8)
+        packed = np.zeros((-(-len(rows) // 8), width), np.uint8)
+        padded = np.resize(rows, 8 * len(packed)).reshape(-1, 8)
         for block in blocks(len(padded), width, _CACHE_CELLS):
             checkpoint()
             for bit in range(8):
                 part = values[padded[block, bit]]
-                self._bytes[block] |= ((part > high) | (part < low)).view(np.uint8) * (1 << bit)
-        self._bytes[-1] &= 255 >> (-len(rows) % 8)
-        self.mass = np.bitwise_count(self._bytes).sum(axis=0, dtype=np.int32).astype(np.float64)
+                packed[block] |= ((part > high) | (part < low)).view(np.uint8) * (1 << bit)
+        packed[-1] &= 255 >> (-len(rows) % 8)
+        self.mass = np.bitwise_count(packed).sum(axis=0, dtype=np.int32).astype(np.float64)
+        # A byte holds eight samples, and a row one gene, which is then quick to fetch.
+        self._bytes = np.empty(packed.shape[::-1], np.uint8)
+        for genes in blocks(width, len(packed), _CACHE_CELLS):
+            self._bytes[genes] = packed[:, genes].T
 
     def entries(self, samples: Integers, columns: Integers) -> Mask:
         checkpoint()
-        needed, place = np.unique(samples // 8, return_inverse=True)
+        place = samples // 8
+        span = np.ascontiguousarray(self._bytes[columns, place.min() : place.max() + 1].T)
         bits = (1 << samples[:, None] % 8).astype(np.uint8)
-        return gather(self._bytes, needed, columns)[place] & bits > 0
+        return span[place - place.min()] & bits > 0
 
     def most_pairs(self) -> Floats:
         return self.mass * (self.mass - 1) / 2

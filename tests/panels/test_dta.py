@@ -55,6 +55,20 @@ def test_each_exact_pick_is_the_brute_force_best(seed, samples, kind):
         assert gain == pytest.approx(best - before)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_large_cohort_is_covered_to_the_last_pair_by_brute_force_picks(seed):
+    values = np.random.default_rng(seed).normal(0, 1.4, (700, 120))
+    profile = Perturbations(
+        values, np.arange(700), Reference(np.zeros(120), np.ones(120), np.ones(120))
+    )
+    entries, still_open = (np.abs(values) > 1).astype(float), 1 - np.eye(700)
+    for gene, gain in zip(*take(ExactCover(profile), 120, 120), strict=True):
+        gains = np.einsum("ij,ij->j", still_open @ entries, entries)
+        assert gains[gene] == gains.max() == pytest.approx(gain * 700 * 699)
+        still_open *= 1 - np.outer(entries[:, gene], entries[:, gene])
+    assert not still_open.any()
+
+
 @given(st.integers(0, 10**6), st.integers(1, 3))
 def test_both_covers_keep_their_bounds(seed, k):
     profile, epsilon = random_profile(seed, 20, 10), 0.1
