@@ -6,8 +6,6 @@ from scipy import sparse
 from analysis.arrays import BLOCK_CELLS, Floats, Integers, Mask, blocks
 from analysis.selection.peep import Weights
 
-Form = Floats | sparse.csr_array
-
 _FIRST_BATCH = 64
 _FEW_GROUPS, _MANY_GROUPS = 32, 300
 #: With less than this share of a table open, a sparse product beats the dense one.
@@ -109,7 +107,7 @@ class ExactCover:
         return (self._open @ sizes - self._open.diagonal())[self._group].astype(np.float64)
 
 
-def _form(table: Floats, groups: Integers) -> Form:
+def _form(table: Floats, groups: Integers) -> Floats | sparse.csr_array:
     """Return a matrix with the quadratic form of a symmetric table among some of its groups."""
     if len(groups) > _MANY_GROUPS:
         is_open = table > 0
@@ -121,7 +119,7 @@ def _form(table: Floats, groups: Integers) -> Form:
     return table if len(groups) == len(table) else table[np.ix_(groups, groups)]
 
 
-def _gains(entries: np.ndarray, starts: Integers, between: Form) -> Floats:
+def _gains(entries: np.ndarray, starts: Integers, between: Floats | sparse.csr_array) -> Floats:
     """Return each gene's gain, from samples in order of group and what is open between groups."""
     if entries.dtype == bool:
         # Counts of samples are exact in single precision; only counts of pairs need double.

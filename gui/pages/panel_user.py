@@ -1,9 +1,8 @@
 """The page of an analysis whose gene list starts as the current panel."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
-
-import pandas as pd
 
 from analysis.panel import MOST_DETAILED_GENES
 from analysis.project import Project
@@ -12,26 +11,26 @@ from gui.pages.analysis import AnalysisPage
 from gui.session import Session
 
 
-def _panel_ids(project: Project) -> list[str]:
-    """Return the selected genes, as any review of them has left them."""
+def _panel(project: Project) -> list[tuple[str, str]]:
+    """Return the id and symbol of each selected gene, as any review has left them."""
     selection: Any = project.results.get("select")
     if selection is None:
         return []
     if is_under_review(project.worksheet, selection):
-        return [each.gene for each in project.worksheet.panel.members]
-    return selection.genes["gene"][:MOST_DETAILED_GENES].tolist()
+        return [(each.gene, each.symbol) for each in project.worksheet.panel.members]
+    genes = selection.genes[:MOST_DETAILED_GENES]
+    return list(zip(genes["gene"], genes["symbol"], strict=True))
 
 
 def panel_names(project: Project) -> tuple[str, ...]:
     """Return the genes of the current panel: by symbol, or by id where genes share a symbol."""
-    ids = pd.Series(_panel_ids(project), dtype=object)
-    if ids.empty or project.dataset is None:
+    if project.dataset is None:
         return ()
-    symbols = project.dataset.genes["symbol"]
-    # Looking a few ids up directly would first hash every gene, while the window waits.
-    genes = pd.DataFrame({"gene": ids, "symbol": ids.map(symbols[symbols.index.isin(ids)])})
-    counts = symbols[symbols.isin(genes["symbol"])].value_counts()
-    return tuple(genes["symbol"].where(genes["symbol"].map(counts) == 1, genes["gene"]))
+    panel = _panel(project)
+    wanted = {symbol for gene, symbol in panel if symbol != gene}
+    symbols = project.dataset.genes["symbol"].to_numpy() if wanted else ()
+    counts = Counter(filter(wanted.__contains__, symbols))
+    return tuple(symbol if counts[symbol] == 1 else gene for gene, symbol in panel)
 
 
 class PanelUser(AnalysisPage):
@@ -45,12 +44,12 @@ class PanelUser(AnalysisPage):
 
     def refresh(self) -> None:
         project = self.session.project
-        if _panel_ids(project) != self._followed:
-            self._followed = _panel_ids(project)
+        if _panel(project) != self._followed:
+            self._followed = _panel(project)
             settings: Any = self.session.settings(self.name)
             self.session.set_settings(self.name, replace(settings, panel=panel_names(project)))
         super().refresh()
 
     def _adopt_project(self) -> None:
         # A saved result keeps the genes that it was computed for.
-        self._followed = _panel_ids(self.session.project) if self.result else []
+        self._followed = _panel(self.session.project) if self.result else []

@@ -22,9 +22,9 @@ _OVERVIEW = "overview"
 def _matrix(study: Study) -> pd.DataFrame:
     dataset = study.dataset
     matrix = pd.DataFrame(dataset.values.T, columns=dataset.samples.index, copy=False)
-    matrix.insert(0, "symbol", dataset.genes["symbol"].to_numpy(), allow_duplicates=True)
-    matrix.insert(0, "gene", dataset.genes.index.to_numpy(), allow_duplicates=True)
-    return matrix
+    ids = {"gene": dataset.genes.index.to_numpy(), "symbol": dataset.genes["symbol"].to_numpy()}
+    # Without a type, pandas would search every name for dates while it holds the GIL.
+    return pd.concat([pd.DataFrame(ids, dtype=object, copy=False), matrix], axis=1, copy=False)
 
 
 def _previews(study: Study) -> list[Section]:
