@@ -27,6 +27,7 @@ from analysis.study_choices import (
     candidate_genes,
     reference_columns,
     usable_samples,
+    with_coded_outcome,
     with_normalisation,
     with_outcome,
 )
@@ -215,8 +216,10 @@ class Study:
 
 def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study:
     """Apply the settings to a dataset, inferring those that are left automatic."""
+    settings = settings or StudySettings()
+    dataset = with_coded_outcome(dataset, settings.outcome)
     notes = list(dataset.notes)
-    settings = with_normalisation(dataset, settings or StudySettings(), notes)
+    settings = with_normalisation(dataset, settings, notes)
     excluded = {find_name(sample, dataset.samples.index, "sample") for sample in settings.exclude}
     settings = replace(settings, exclude=tuple(sorted(excluded)))
     references = reference_columns(dataset, settings)

@@ -80,6 +80,7 @@ def read_project(arguments: argparse.Namespace, needs: Collection[str]) -> Proje
         return Project(layers=layers | ({"expression": expression} if expression else {}))
     settings = read_settings(StudySettings, arguments)
     dataset = _expression(arguments)
+    # A saved project must hold the outcome as a column, for the window to offer it.
     dataset = dataset and with_coded_outcome(dataset, settings.outcome)
     return Project(dataset=dataset, study_settings=settings, layers=layers)
 

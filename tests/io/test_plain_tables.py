@@ -14,6 +14,8 @@ from analysis.io import cells, excel
 from analysis.io.reading import dataset_from_frames, read_dataset
 from analysis.io.sorting import sheet_names
 from analysis.progress import watching
+from analysis.study import make_study
+from analysis.study_settings import StudySettings
 from tests.io.checks import by_gene, column, noted, refusal, write_workbook
 
 CLEAN = "gene,S1,S2,S3\nTP53,1.5,2000.25,3\nEGFR,4,5.125,-6\nKRAS,1234,,7\n"
@@ -154,6 +156,14 @@ def test_an_outcome_coded_as_numbers_is_never_a_gene(write, outcome, first):
     dataset = read_dataset(write("m.csv", genes.assign(age=61).to_csv(index=False)))
     assert dataset.genes.index.tolist() == ["TP53", "EGFR", "KRAS"]
     assert dataset.samples[outcome].tolist() == list("000111")
+
+
+def test_a_study_takes_a_named_outcome_of_codes_from_among_the_genes(write):
+    rows = [f"S{at},{at}.5,{at % 2},{9 - at}.25" for at in range(8)]
+    dataset = read_dataset(write("m.csv", "\n".join(["sample,TP53,ER,EGFR", *rows])))
+    study = make_study(dataset, StudySettings(outcome="ER"))
+    assert study.genes.index.tolist() == ["EGFR", "TP53"]
+    assert study.labels.tolist() == [0, 1] * 4
 
 
 @pytest.mark.parametrize("row", [0, 1, 4])
