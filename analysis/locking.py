@@ -40,7 +40,8 @@ def lock(
     rule, assay = pipeline.fit(rows, columns)
     if assay is None and study.settings.normalisation == "reference-genes":
         assay = Assay(find_references(study.settings.reference_genes, study.genes), REFERENCE_LEVEL)
-    marks = assay.references if assay else remembered(study, "landmarks", lambda: _landmarks(study))
+    references = assay.references if assay else rows[:0]
+    marks = np.union1d(references, remembered(study, "landmarks", lambda: _landmarks(study)))
     values, mark_values = (pipeline.inputs(rows, each, assay) for each in (columns, marks))
     genes = _panel_genes(study, columns, values, rule)
     means, deviations, _ = column_moments(mark_values, rows)
@@ -65,7 +66,7 @@ def lock(
         caveats=caveats,
         scale=study.scale,
         normalisation="reference-genes" if assay else study.settings.normalisation,
-        reference_genes=tuple(Gene(*ids) for ids in _ids(study, marks)) if assay else (),
+        reference_genes=tuple(Gene(*ids) for ids in _ids(study, references)),
         reference_level=float(assay.level if assay else REFERENCE_LEVEL),
         genes=genes,
         intercepts=tuple(rule.intercepts.tolist()),
@@ -126,7 +127,7 @@ def _limits(
     landmarks: tuple[Landmark, ...],
     is_assay: bool,
 ) -> Limits:
-    # An assay's landmarks were picked for being steady, so its panel shows what is typical.
+    # An assay's own file holds only steady genes beside the panel, which shows what is typical.
     typical = [float(np.mean(gene.deviations)) for gene in genes]
     if landmarks and not is_assay:
         typical = [landmark.deviation for landmark in landmarks]

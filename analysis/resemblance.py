@@ -106,7 +106,7 @@ def is_within_drift(values: Matrix, mark_values: Matrix, called: Integers, model
     leads = scores[np.arange(len(called)), called, None] - scores
     weights = class_scores(model.rule.weights)
     reach = np.linalg.norm(weights[:, :, None] - weights[:, None, :], axis=0)[called]
-    return np.any(leads < _ERRORS * scatter * reach, axis=1)
+    return np.any(leads < _ERRORS * scatter / slope * reach, axis=1)
 
 
 def panel_distances(values: Matrix, genes: tuple[PanelGene, ...], allowance: float) -> Floats:

@@ -81,9 +81,10 @@ def read_panel(
     limits = model.limits
     shift, scatter = landmark_distances(mark_values, model.landmarks, limits.allowance)
     if measured.sum() < _FEWEST_LANDMARKS:
-        # An assay's landmarks are its references, which the scaling holds at their level.
+        # The scaling holds an assay's references at their level, though not in their pattern.
         free = np.where(np.isin(marks, references), np.nan, mark_values)
-        shift, scatter = level_distances(values, free, model), scatter * (not is_sparse)
+        shift = level_distances(values, free, model)
+        scatter *= bool(len(references)) or not is_sparse
     unlike = "it is unlike any training sample:"
     checks = {
         "its total, or a reference gene, is zero.": np.isnan(values).any(axis=1),

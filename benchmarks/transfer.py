@@ -41,6 +41,15 @@ def _cohort(name: str) -> tuple[Samples, pd.DataFrame, np.ndarray]:
     return Samples(linear, study.labels), study.genes.iloc[kept], study.patients
 
 
+def _diluted(samples: Samples) -> Samples:
+    """Mix each tumour with a normal sample, so that 20 to 80% of it is left."""
+    random, (linear, labels) = np.random.default_rng(0), samples
+    shares = linear / linear.sum(axis=1, keepdims=True)
+    kept = np.where(labels, random.uniform(0.2, 0.8, len(labels)), 1)[:, None]
+    normals = shares[random.choice(np.flatnonzero(labels == 0), len(labels))]
+    return Samples(kept * shares + (1 - kept) * normals, labels)
+
+
 def _tasks() -> Iterator[tuple[str, Samples, list[Samples]]]:
     random = np.random.default_rng(0)
     cohorts = {n: _cohort(n) for n in ("luad", "lusc", "brca_paired", "coad_paired", "prad_paired")}
@@ -50,6 +59,7 @@ def _tasks() -> Iterator[tuple[str, Samples, list[Samples]]]:
         yield "Same platform", known, [new]
         factors = 2 ** random.normal(size=(SHIFTS, linear.shape[1]))
         yield "Simulated shift", known, [new._replace(linear=new.linear * f) for f in factors]
+        yield "Simulated dilution", known, [_diluted(new)]
     for one, other in (("luad", "lusc"), ("lusc", "luad")):
         new, genes, _ = cohorts[other]
         tpm = new.linear / genes["length"].astype(float).to_numpy()

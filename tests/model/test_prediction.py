@@ -274,6 +274,19 @@ def test_compressed_values_give_no_confident_wrong_call(model):
     assert (table["predicted"] == data.samples["group"].to_numpy())[confident].all()
 
 
+def test_an_assay_model_sees_the_compression_of_a_whole_file():
+    def cohort(seed):
+        data = logged(seed, spread=3)
+        data.values[:, :40] -= data.values[0::2, :40].mean(axis=0) - 3
+        return data
+
+    model, data = train(cohort(0), assay=True), cohort(1)
+    assert (score(model, data)["flags"] == "").mean() > 0.8
+    table = score(model, replace(data, values=0.65 * data.values + 4))
+    wrong = table[table["predicted"] != data.samples["group"].to_numpy()]
+    assert len(wrong) > 20 and (wrong["flags"] != "").all()
+
+
 def test_an_assay_of_equal_values_gets_no_call():
     model, data = train(sequenced(0), assay=True), sequenced(1, samples=2)
     data.values[0] = 500
