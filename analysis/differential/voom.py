@@ -14,10 +14,13 @@ TREND_SPAN = 0.5
 
 def fit_counts(counts: Matrix, library_sizes: Floats, design: Design) -> Fit:
     """Fit the log2 counts per million of samples × genes, weighted by the mean-variance trend."""
-    offsets = np.log2((library_sizes[:, None] + 1) / 1e6)
+    # In this order a gene's expected counts rise steadily, which speeds the search for knots.
+    order = np.lexsort((library_sizes, design.labels))
+    design = Design(design.labels[order], design.blocks[order], design.contrasts)
+    offsets = np.log2((library_sizes[order, None] + 1) / 1e6)
 
     def logged(run: slice) -> Matrix:
-        values = np.log2(np.add(counts[:, run], 0.5, dtype=np.float64))
+        values = np.log2(np.add(counts[order, run], 0.5, dtype=np.float64))
         values -= offsets
         return values
 
@@ -38,7 +41,6 @@ def fit_counts(counts: Matrix, library_sizes: Floats, design: Design) -> Fit:
     def weighted(run: slice) -> Fit:
         values = logged(run)
         expected = design.per_sample(design.fit(values)[1]) + offsets
-        # Along one gene the expected counts lie close together, which speeds the search for knots.
         trend = np.interp(expected.T, knots, np.maximum(heights, 1e-3)).T
         return design.fit(values, 1 / np.square(np.square(trend, order="C")))[0]
 
