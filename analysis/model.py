@@ -144,12 +144,18 @@ class Model:
         """Return one validated figure, such as ``sensitivity``."""
         return next(metric for metric in self.metrics if metric.metric == name)
 
-    def predictive_values(self, prevalence: float) -> tuple[float, float]:
-        """Return the positive and negative predictive values at a prevalence."""
-        sensitivity, specificity = (self.metric(n).value for n in ("sensitivity", "specificity"))
+    def predictive_values(self, prevalence: float) -> tuple[Metric, Metric]:
+        """Return the positive and negative predictive values at a prevalence.
+
+        Their limits take sensitivity and specificity both to the same end of their intervals.
+        """
+        rates = map(self.metric, ("sensitivity", "specificity"))
+        sensitivity, specificity = (np.array([m.value, m.low, m.high]) for m in rates)
         found, false_alarms = prevalence * sensitivity, (1 - prevalence) * (1 - specificity)
         cleared, missed = (1 - prevalence) * specificity, prevalence * (1 - sensitivity)
-        return found / (found + false_alarms or np.nan), cleared / (cleared + missed or np.nan)
+        with np.errstate(invalid="ignore"):
+            positive, negative = found / (found + false_alarms), cleared / (cleared + missed)
+        return Metric("positive", *positive.tolist()), Metric("negative", *negative.tolist())
 
     def assay_genes(self) -> pd.DataFrame:
         """Return the ids and the ``role`` of every gene that must be measured."""

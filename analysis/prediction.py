@@ -11,6 +11,7 @@ from analysis.classifier import calls, class_scores, probabilities, score_column
 from analysis.dataset import Dataset, Note, Source
 from analysis.errors import InputError
 from analysis.model import Model, id_table
+from analysis.moments import column_moments
 from analysis.outcome import class_names, find_column, find_name, guess_control, known
 from analysis.resemblance import is_within_drift
 from analysis.results import Result
@@ -88,6 +89,18 @@ class Prediction(Result):
     def of_simulated_data(self) -> bool:
         return self.simulated or self.model.simulated
 
+    @property
+    def is_of_training_samples(self) -> bool:
+        """Whether a labelled class has the very size and gene means that it had in training."""
+        model, labels = self.model, self.predictions.get("label", pd.Series()).to_numpy()
+        classes = (np.flatnonzero(labels == name) for name in model.classes)
+        trained = np.array([gene.means for gene in model.genes]).T
+        return any(
+            len(rows) == size
+            and np.allclose(column_moments(self.values, rows)[0], means, atol=1e-4)
+            for rows, size, means in zip(classes, model.class_sizes, trained, strict=True)
+        )
+
     def verdict(self, sample: str) -> str:
         """Return one sample's call with its probability, or ``No call``."""
         row = self.predictions.iloc[self._row(sample)]
@@ -136,10 +149,16 @@ class Prediction(Result):
             sample = self.predictions["sample"].iloc[0]
             return f"{sample}: {self.verdict(sample)}."
         if self.performance is not None:
-            return (
-                f"On {self.performance.confusion.sum():,} of {counted(len(called), 'new sample')}: "
-                f"{self.performance.in_words}."
+            start, figures = (
+                f"On {self.performance.confusion.sum():,} of",
+                self.performance.in_words,
             )
+            if self.is_of_training_samples:
+                return (
+                    f"{start} {counted(len(called), 'sample')}: {figures}. This is no validation: "
+                    "they include the samples that the model was trained on."
+                )
+            return f"{start} {counted(len(called), 'new sample')}: {figures}."
         counts = called.value_counts().sort_index(key=lambda names: names == "")
         parts = [f"{count:,} {name or 'with no call'}" for name, count in counts.items()]
         return f"{counted(len(called), 'sample')}: {listed(parts)}."

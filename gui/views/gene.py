@@ -18,7 +18,7 @@ def gene_blocks(values: GeneValues, gene: str) -> list[Figure]:
     figures = [Figure(f"{symbol} in each class", boxes, BOX_CAPTION, wide)]
     if len(values.classes) > 1:
         points, area, direction = values.roc(values.genes[column])
-        caption = f"It is {direction}. This is measured on all samples, not on held-out ones."
+        caption = f"The test takes it to be {direction}. This is on all samples, not held-out ones."
         draw = partial(draw_roc, {0: (f"{symbol}: AUC {rate(area)}", points)})
         figures.append(Figure(f"{symbol} as a test by itself", draw, caption))
     return figures

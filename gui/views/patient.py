@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from analysis.model import Model
+from analysis.model import Metric, Model
 from analysis.prediction import Prediction
 from analysis.wording import counted, listed, rate, with_interval
 from gui.content import Figure, Table, Text
@@ -19,6 +19,7 @@ from gui.theme import mixed
 
 #: One page holds the figures of a larger panel than this, but not its table as well.
 _MOST_PRINTED_ROWS = 20
+_NEARLY_CERTAIN, _CERTAIN = 0.99, 1 - 1e-12
 
 
 def call_blocks(result: Prediction, sample: str) -> list[Text | Figure | Table]:
@@ -33,15 +34,19 @@ def call_blocks(result: Prediction, sample: str) -> list[Text | Figure | Table]:
             f"The score is {row['score']:.2f}. Above {model.threshold:.2f} the call is "
             f"{model.classes[1]}, and below it {model.classes[0]}."
         )
-        sides = model.classes[1], model.classes[0]
+        sides, constant = (model.classes[1], model.classes[0]), model.intercepts[0]
     else:
         score = f"Of {len(model.classes)} classes, this one scores highest, at {row['score']:.2f}."
         sides = row["predicted"], "another class"
+        constant = model.intercepts[model.classes.index(row["predicted"])]
     basis = "The probability assumes that the classes were equally likely before the test."
-    return [*flags, Text(f"{score} {basis}"), *_gene_blocks(model, result.genes_of(sample), sides)]
+    genes = _gene_blocks(model, result.genes_of(sample), sides, constant)
+    return [*flags, Text(f"{score} {basis}"), *genes]
 
 
-def _gene_blocks(model: Model, genes: pd.DataFrame, sides: tuple[str, str]) -> list[Figure | Table]:
+def _gene_blocks(
+    model: Model, genes: pd.DataFrame, sides: tuple[str, str], constant: float
+) -> list[Figure | Table]:
     shown, part = genes, ""
     if len(genes) > MOST_NAMES:
         shown = genes.loc[genes.contribution.abs().nlargest(MOST_NAMES).index].reset_index()
@@ -60,7 +65,7 @@ def _gene_blocks(model: Model, genes: pd.DataFrame, sides: tuple[str, str]) -> l
         Figure(
             "What each gene adds to the score",
             partial(_draw_contributions, shown, sides),
-            "The score is the sum of the bars and a constant.",
+            f"The score is {constant:.2f} plus the sum over all genes.",
             height=height,
         ),
         Table("Panel genes", genes, report_rows=None if len(genes) <= _MOST_PRINTED_ROWS else 0),
@@ -104,6 +109,7 @@ def model_blocks(model: Model, prevalence: float) -> list[Text | Table]:
     )
     metrics = map(model.metric, ("sensitivity", "specificity", "balanced_accuracy", "auc"))
     figures = {column_title(m.metric): [with_interval(m.value, m.low, m.high)] for m in metrics}
+    title = "Performance, which may be optimistic" if model.caveats else "Validated performance"
     caption = f"By {model.validation}, with 95% intervals. "
     meaning = []
     if len(model.classes) == 2:
@@ -121,12 +127,16 @@ def model_blocks(model: Model, prevalence: float) -> list[Text | Table]:
     return [
         Text("The model", "label"),
         Text(identity),
-        Table("Validated performance", pd.DataFrame(figures), caption),
+        Table(title, pd.DataFrame(figures), caption),
         *meaning,
         *(Text(caveat, "note") for caveat in model.caveats),
     ]
 
 
-def _chance(value: float) -> str:
-    """Return a predictive value, which no finite study can show to be certain."""
-    return "not known" if np.isnan(value) else "above 0.99" if value > 0.99 else rate(value)
+def _chance(chance: Metric) -> str:
+    """Return a predictive value. Where the study saw no such error, it gives only a lower limit."""
+    if np.isnan(chance.value):
+        return "not known"
+    if chance.value > _CERTAIN or chance.low > _NEARLY_CERTAIN:
+        return f"at least {rate(min(chance.low, _NEARLY_CERTAIN))}"
+    return with_interval(chance.value, chance.low, chance.high)

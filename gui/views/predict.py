@@ -26,10 +26,9 @@ def sections(result: Prediction) -> list[Section]:
     if len(rows) == 1:
         parts = {"Patient": [*call_blocks(result, rows["sample"].iloc[0]), *model]}
     else:
+        measured = "Fit to training" if result.is_of_training_samples else "External validation"
         parts = {
-            "External validation": [*performance_blocks(found), *probability_figures(found)]
-            if found
-            else [],
+            measured: [*performance_blocks(found), *probability_figures(found)] if found else [],
             "Calls": _cohort_blocks(result),
             "Model": model,
         }

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.catalogue import ANALYSES
+from analysis.model import Metric
 from analysis.project import Project
 from analysis.study_settings import StudySettings
 from gui.content import Figure, Focus, Table, resolved
@@ -12,6 +13,7 @@ from gui.report.options import ReportOptions
 from gui.report.patient import patient_document
 from gui.report.study import study_document, write_report
 from gui.views import sections_of
+from gui.views.patient import model_blocks
 from tests.figures.reading import pages_of, pdf_of, pixel
 from tests.simulated import as_dataset, planted_dataset
 
@@ -134,11 +136,22 @@ def test_the_patient_page_holds_the_call_its_grounds_and_nothing_of_other_patien
     positive = result.model.predictive_values(0.02)[0]
     wanted = [
         *("S020", result.verdict("S020"), result.model.identity, "Sensitivity", "Specificity"),
-        *("prevalence of 2%", f"{min(positive, 0.99):.2f}", "Research use only", "Contribution"),
+        *("prevalence of 2%", f"{positive.low:.2f}", "Research use only", "Contribution"),
         *(gene.symbol for gene in result.model.genes),
     ]
     assert [words for words in wanted if words not in page] == []
     assert "S019" not in page
+
+
+def test_no_false_alarm_in_a_small_study_does_not_make_a_positive_call_certain(binary):
+    rates = {"sensitivity": (0.99, 0.98, 0.997), "specificity": (1, 0.94, 1)}
+    model = binary.results["validate"].model
+    metrics = tuple(
+        Metric(m.metric, *rates[m.metric]) if m.metric in rates else m for m in model.metrics
+    )
+    blocks = model_blocks(replace(model, metrics=metrics, caveats=("Chosen by hand.",)), 0.001)
+    assert "positive predictive value is at least 0.02 " in blocks[3].text
+    assert "optimistic" in blocks[2].title
 
 
 def test_a_patient_of_a_large_panel_still_takes_one_page(qapp):
@@ -167,7 +180,7 @@ def test_a_scored_cohort_gets_a_summary_and_then_a_page_for_each_sample(binary, 
     )
     write_report(scored, path)
     pages, samples = pages_of(path), binary.dataset.samples.index
-    assert "External validation" in pages[0]
+    assert "Fit to training" in pages[0] and "External validation" not in pages[0]
     assert all(f"sample {s}" in page for s, page in zip(samples, pages[-24:], strict=True))
     write_report(scored, path, ReportOptions(sample_pages=10))
     assert len(pages_of(path)) <= len(pages) - 23

@@ -1,12 +1,12 @@
 import json
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
 
 from analysis.errors import InputError
 from analysis.gene_names import annotate
-from analysis.model import load_model, save_model
+from analysis.model import Metric, load_model, save_model
 from analysis.prediction import PredictionSettings, predict
 from analysis.scale import infer_scale
 from analysis.study import make_study
@@ -192,11 +192,22 @@ def test_several_classes():
 
 
 def test_predictive_values_follow_bayes(model):
-    rates = {"sensitivity": 0.9, "specificity": 0.8}
-    known = replace(
-        model, metrics=tuple(replace(m, value=rates.get(m.metric, 0)) for m in model.metrics)
+    rates = Metric("sensitivity", 0.9, 0.8, 1), Metric("specificity", 0.8, 0.7, 0.9)
+    positive, negative = (
+        astuple(m)[1:] for m in replace(model, metrics=rates).predictive_values(0.1)
     )
-    assert known.predictive_values(0.1) == pytest.approx((0.09 / 0.27, 0.72 / 0.73))
+    assert positive == pytest.approx((0.09 / 0.27, 0.08 / 0.35, 0.1 / 0.19))
+    assert negative == pytest.approx((0.72 / 0.73, 0.63 / 0.65, 1))
+
+
+@pytest.mark.parametrize("assay", [False, True])
+def test_the_training_samples_do_not_pass_for_new_ones(assay):
+    model, settings = train(sequenced(5), assay=assay), PredictionSettings(outcome="group")
+    assert (
+        "no validation"
+        in predict(model, part(sequenced(5), slice(None, None, -1)), settings).headline
+    )
+    assert "60 new samples" in predict(model, sequenced(6), settings).headline
 
 
 def logged(seed, spread=1.0):
