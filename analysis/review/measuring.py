@@ -6,8 +6,10 @@ import pandas as pd
 
 from analysis.dataset import Dataset
 from analysis.errors import InputError
+from analysis.model import Model
 from analysis.panel import Panel
 from analysis.progress import stage, steps
+from analysis.project import Project
 from analysis.results import Result
 from analysis.review.evidence import evidence_table
 from analysis.review.picks import Picks, picks_in, second_opinion
@@ -56,6 +58,15 @@ def review(
         opinions=opinions,
         checked_against=new_samples.fingerprint if new_samples else "",
     ).showing(worksheet)
+
+
+def reviewed_model(project: Project, settings: ReviewSettings) -> Model:
+    """Return the model of the panel under review, or say why it has none."""
+    found = review(project.study, project.worksheet, None, project.results, settings)
+    if found.locked_model is None:
+        own = found.of_genes(project.worksheet.panel)
+        raise InputError(own.problem if own else "Every gene is rejected. Keep or add one.")
+    return found.locked_model
 
 
 def _wanted(worksheet: Worksheet, settings: ReviewSettings) -> list[ValidationSettings]:

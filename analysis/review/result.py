@@ -216,6 +216,15 @@ def is_under_review(worksheet: Worksheet, selection: Result) -> bool:
     )
 
 
+def lacks_edits(model: Model, worksheet: Worksheet) -> bool:
+    """Tell whether the panel under review was changed by hand into other genes than a model's."""
+    if not worksheet.panels:
+        return False
+    panel = worksheet.panel
+    is_edited = panel.rejected or any(each.origin != "selected" for each in panel.members)
+    return bool(is_edited) and {m.gene for m in panel.members} != {g.gene for g in model.genes}
+
+
 def with_worksheet(project: Project, worksheet: Worksheet) -> Project:
     """Return the project with these decisions, which its tables and report then hold at once."""
     results = dict(project.results)

@@ -231,13 +231,15 @@ class TextField(Field):
 
 
 def number_field(option: Option, optional: bool) -> TextField:
-    """Return a field for a decimal number, which takes a point or a comma."""
+    """Return a field for a decimal number, which takes a point or a comma, and a share in %."""
+    is_share = option.maximum is not None and option.maximum <= 1
 
     def parse(text: str) -> float | None:
         if optional and not text:
             return None
+        number = text.removesuffix("%") if is_share else text
         try:
-            return float(text.replace(",", "."))
+            return float(number.replace(",", ".")) / (1 if number == text else 100)
         except ValueError:
             raise InputError(f"{option.label}: {text!r} is not a number. Type one.") from None
 

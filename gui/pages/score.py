@@ -15,12 +15,14 @@ from analysis.outcome import class_names, grouping_columns
 from analysis.prediction import PredictionSettings
 from analysis.project import Project
 from analysis.refit import absent_genes, is_source_of, refit_without
+from analysis.review.result import lacks_edits
 from analysis.validation.settings import ValidationSettings
 from analysis.wording import counted, listed, with_interval
 from gui.dialogs import choose_file, choose_files
 from gui.forms.form import SettingsForm
 from gui.pages.analysis import AnalysisPage
 from gui.pages.model_files import save_locked
+from gui.plots.painting import elided
 from gui.preferences import preference, remember
 from gui.printing import print_document, save_document
 from gui.reading import FileChoice
@@ -28,10 +30,12 @@ from gui.report.document import Document
 from gui.report.options import ReportOptions
 from gui.report.patient import patient_document
 from gui.session import Session
-from gui.widgets import button, column, label, literal, row
+from gui.widgets import Banner, button, column, label, literal, row
 
 _NAME = "predict"
 _READING = "score input"
+_NAME_WIDTH = 220
+_UNEDITED = "Your review's changes are not in this model. Lock them on Panel, Review."
 
 
 def _model_in_words(model: Model) -> str:
@@ -42,13 +46,14 @@ def _model_in_words(model: Model) -> str:
             for each in model.metrics
             if each.metric in ("sensitivity", "specificity")
         ),
+        *["These figures may be optimistic"] * bool(model.caveats),
         f"Model {model.identity}{', from simulated data' * model.simulated}",
     ]
     return "\n".join(lines)
 
 
 def _file_in_words(dataset: Dataset) -> str:
-    names = listed((source.name for source in dataset.sources), 2)
+    names = listed((elided(source.name, _NAME_WIDTH) for source in dataset.sources), 2)
     size = f"{counted(len(dataset.samples), 'sample')}, {counted(len(dataset.genes), 'gene')}"
     return f"{names}\n{size}".strip()
 
@@ -92,6 +97,8 @@ class ScorePage(AnalysisPage):
         self.side.insertLayout(0, inputs)
         self.side.insertLayout(1, column(*patient, spacing=4))
         self.main.insertLayout(1, row(self.refit_button, None))
+        self.unedited = Banner("warning")
+        self.main.insertWidget(1, self.unedited)
         self.buttons.addLayout(row(self.print_button, self.save_button, spacing=6))
         self.next_button = self.print_button
         self.form.edited.connect(self.run)
@@ -117,12 +124,15 @@ class ScorePage(AnalysisPage):
             self._described = model
             self.model_text.setText(_model_in_words(model) if model else "None is open.")
         self.file_text.setText(_file_in_words(dataset) if dataset else "None is open.")
+        is_passed_over = model and model == validated and lacks_edits(model, project.worksheet)
+        self.unedited.say(_UNEDITED * bool(is_passed_over))
         self.validated_button.setVisible(validated not in (None, model))
         self.keep_button.setVisible(model is not None and project.dataset is not None)
         self.form.rows["outcome"].setVisible(bool(dataset and len(dataset.samples) > 1))
         self.form.rows["prevalence"].setVisible(not model or len(model.classes) == 2)
+        # They stay on while a new setting is scored: the click that ends its typing may be theirs.
         for each in (self.print_button, self.save_button):
-            each.setEnabled(self.result is not None and not self.stale.text())
+            each.setEnabled(self.result is not None and project.is_current(_NAME))
 
     def run(self) -> None:
         if self.session.project.model is None and not self.needs():
@@ -223,11 +233,12 @@ class ScorePage(AnalysisPage):
             save_locked(self, self.session, model)
 
     def _with_document(self, use: Callable[[QWidget, Session, Document], None]) -> None:
-        result, options = self.result, self.paper.settings()
+        options = self.paper.settings()
         self.session.jobs.start(
             "patient report",
-            lambda: patient_document(result, options),
+            lambda: patient_document(self.result, options),
             partial(use, self, self.session),
             self.problem.say,
             label="Laying out the report",
+            after=(_NAME,),
         )

@@ -66,6 +66,7 @@ def test_a_labelled_cohort_gives_an_external_validation(user, model, cohort, tmp
     planted_dataset().samples.to_csv(tmp_path / "labels.csv")
     user.drop(model, tmp_path / "cohort.csv", tmp_path / "labels.csv")
     assert user.page.result.performance.estimate("auc").value > 0.95
+    assert user.page.view.tabs.tabText(0) == "External validation"
 
 
 def test_a_missing_gene_is_named_and_the_open_project_can_refit(studying, cohort, tmp_path):
@@ -89,3 +90,13 @@ def test_the_validated_model_is_ready_and_a_new_prevalence_needs_no_click(studyi
     studying.drop(patient)
     studying.type(page.form.fields["prevalence"].control, "0.1")
     assert page.result.settings.prevalence == 0.1 and page.print_button.isEnabled()
+
+
+def test_one_click_after_typing_a_prevalence_saves_a_page_with_it(user, model, patient, tmp_path):
+    user.drop(model, patient)
+    line = user.page.form.fields["prevalence"].control
+    line.setText("5%")
+    line.editingFinished.emit()
+    user.will_pick(tmp_path / "patient.pdf")
+    user.press("Save PDF")
+    assert "prevalence of 5%" in PdfReader(tmp_path / "patient.pdf").pages[0].extract_text()
