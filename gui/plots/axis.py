@@ -1,6 +1,7 @@
 """An axis whose labels never overlap: they thin out, turn or shorten to fit."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -19,7 +20,8 @@ _GAP = 6
 _TITLE = LINE_HEIGHT + 4
 _LABEL_SIZE = 11
 _LABEL_HEIGHT = 13
-#: Names below a plot are turned on end where they would have less room than this.
+#: Names below a plot are turned on end where they would have less room than this, unless
+#: they fit whole on a few lines.
 _NARROWEST_SLOT = 68
 
 
@@ -105,6 +107,17 @@ def _lines(name: str, width: float) -> list[str]:
     return [elided(line, width, _LABEL_SIZE) for line in lines]
 
 
+def _fits(name: str, width: float) -> bool:
+    return " ".join(_lines(name, width)) == name
+
+
+def shortened(name: str, width: float) -> str:
+    """Return a name on one line. A count in brackets goes before any of the name itself."""
+    if text_width(name, _LABEL_SIZE) > width + 1:
+        name = re.sub(r" \([\d,]+\)$", "", name)
+    return elided(name, width, _LABEL_SIZE)
+
+
 class AxisItem(Drawing):
     """Draws an :class:`Axis` below a pane (``direction`` 0) or to its left (1)."""
 
@@ -135,7 +148,8 @@ class AxisItem(Drawing):
         if self._direction:
             return base + min(self._widest + 2, 0.35 * room.width())
         slot = room.width() / max(self._range[1] - self._range[0], 1) - 4
-        self._turned = self._named and slot < min(self._widest, _NARROWEST_SLOT)
+        narrow = self._named and slot < min(self._widest, _NARROWEST_SLOT)
+        self._turned = narrow and not all(_fits(label, slot) for label in labels)
         if self._turned:
             return base + min(self._widest + 2, 0.3 * room.height())
         lines = (len(_lines(label, slot)) if self._named else 1 for label in labels)
@@ -182,7 +196,7 @@ class AxisItem(Drawing):
         return depth - _GAP - _TITLE * bool(self.axis.title)
 
     def _cut(self, label: str, room: float) -> str:
-        return elided(label, room, _LABEL_SIZE) if self._named else label
+        return shortened(label, room) if self._named else label
 
     def _label(
         self, painter: QPainter, at: QPointF, text: str, align: float, angle: float = 0

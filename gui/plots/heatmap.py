@@ -13,9 +13,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from analysis.arrays import Floats
 from gui.plots.axis import Axis
 from gui.plots.canvas import Canvas
-from gui.plots.interaction import ZOOM_HINT
+from gui.plots.interaction import ZOOM_HINTS
 from gui.plots.layout import Side
-from gui.plots.painting import elided, pen, write
+from gui.plots.painting import elided, pen, text_width, write
 from gui.plots.pane import Hit
 from gui.plots.picks import Picks
 
@@ -131,7 +131,8 @@ class _Image(pg.ImageItem):
             if part.step > 1
         ]
         notice = f"Showing {' and '.join(thinned)}. " * bool(thinned)
-        notice += ZOOM_HINT * (not self._canvas.on_paper)
+        hinted = [notice + hint for hint in ZOOM_HINTS if not self._canvas.on_paper]
+        notice = next((text for text in hinted if text_width(text, 10) <= size.width()), notice)
         at = QPointF(size.width(), size.height() / 2 + 2)
         write(painter, at, elided(notice, size.width(), 10), self._canvas.theme.muted, 1, 10)
 

@@ -11,7 +11,11 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from gui.content import Subject
 from gui.plots.pane import Hit, Pane
 
-ZOOM_HINT = "Ctrl + wheel zooms, a drag moves, and a double click shows all."
+#: For wide figures, and for narrow ones.
+ZOOM_HINTS = (
+    "Ctrl + wheel zooms, a drag moves, and a double click shows all.",
+    "Ctrl + wheel zooms.",
+)
 
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 _MOVE_KEYS = {

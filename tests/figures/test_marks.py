@@ -1,5 +1,8 @@
+import re
+
 import numpy as np
 import pyqtgraph as pg
+import pytest
 from PySide6.QtCore import QPointF
 
 from gui.content import Figure
@@ -109,3 +112,27 @@ def test_a_confusion_matrix_has_true_classes_in_rows(show):
     canvas = show(lambda canvas: count_matrix(canvas, [[9, 1], [0, 5]], ["n", "t"], ["n", "t"]))
     text = canvas.hit_at(pixel(canvas, 1, 0)).text
     assert text == "Predicted class: t\nTrue class: n\n1 (10.0% of the row)"
+
+
+def written_by(module, monkeypatch):
+    texts = []
+    monkeypatch.setattr(
+        f"gui.plots.{module}.write", lambda _, at, text, *a, **k: texts.append(text)
+    )
+    return texts
+
+
+@pytest.mark.parametrize("count", [4, 6, 10])
+def test_the_boxes_of_a_small_plot_keep_the_numbers_of_their_classes(show, monkeypatch, count):
+    texts, codes = written_by("axis", monkeypatch), np.arange(40 * count) % count
+    classes = [f"Subtype {n + 1}" for n in range(count)]
+    show(lambda canvas: box_plot(canvas, codes / 100, codes, classes, "y"), (300, 185)).grab()
+    ends = {re.split("[ …e]", text)[-1] for text in texts}
+    assert ends >= {str(n + 1) for n in range(count)}
+
+
+@pytest.mark.parametrize(("width", "end"), [(380, "wheel zooms."), (800, "shows all.")])
+def test_the_zoom_hint_is_never_cut(show, monkeypatch, width, end):
+    texts = written_by("heatmap", monkeypatch)
+    show(draw_matrix(np.zeros((600, 200))), (width, 300)).grab()
+    assert texts[-1].endswith(end) and "…" not in texts[-1]
