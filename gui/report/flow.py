@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gui.content import Block, Figure, Focus, Section, Table, resolved
 from gui.report.bands import Band, figure_row, height_of, kept, paragraph, rule
 from gui.report.tables import table_bands
+from gui.widgets import without_options
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ def block_bands(blocks: Iterable[Block], width: float) -> list[Band]:
             bands.append(figure_row(row, width))
         elif isinstance(block, Table):
             bands += table_bands(block, width)
+        elif block.style == "note":
+            bands += paragraph(without_options(block.text), "note", width)
         elif block.style != "hint":
             bands += paragraph(block.text, block.style, width)
     return bands

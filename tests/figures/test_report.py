@@ -167,3 +167,8 @@ def test_the_methods_describe_a_validated_selection_once(project):
     result = analysis.run(project, analysis.settings_type(size=3, seed=4711))
     text = text_of(project.with_result("validate", result))
     assert text.count(project.results["select"].methods) == 1
+
+
+def test_a_note_is_printed_without_its_command_option(project):
+    noted = replace(project.results["select"], notes=("Block by patient (--block patient).",))
+    assert "Block by patient." in text_of(project.with_result("select", noted))
