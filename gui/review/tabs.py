@@ -74,7 +74,9 @@ class ReviewTab(Page):
         self.score_button = button("Try a cohort", self._score, "compact", tip)
         edits = row(self.undo_button, self.redo_button, self.export_button, spacing=6)
         uses = row(self.lock_button, self.score_button, spacing=6)
-        side = frame(column(self.list, edits, uses, spacing=6, margin=10), "card")
+        go_on = partial(self.session.page_wanted.emit, "Report", True)
+        self.next_button = button("Next: write the report", go_on, "primary")
+        side = frame(column(self.list, edits, uses, self.next_button, spacing=6, margin=10), "card")
         side.setFixedWidth(268)
         return side
 
@@ -183,7 +185,7 @@ class ReviewTab(Page):
     def _show_decision(self, panel: NamedPanel) -> None:
         decision = panel.decision(self.gene)
         for verdict, each in self.verdicts.items():
-            set_role(each, "primary" if decision and decision.verdict == verdict else "")
+            set_role(each, "chosen" if decision and decision.verdict == verdict else "")
         self.verdicts["open"].setText("Leave open" if decision else "Add to the panel")
         self.note.setEnabled(decision is not None)
         if self.note.text() != (note := decision.note if decision else ""):

@@ -94,3 +94,11 @@ def test_the_panel_that_was_locked_is_the_one_that_scores(reviewer, tmp_path):
     locked = load_model(tmp_path / "model.json")
     assert len(locked.genes) == 2
     assert locked.identity in reviewer.go("Score patient").model_text.text()
+
+
+def test_the_blue_button_is_the_next_step_and_not_a_verdict(reviewer):
+    tab = reviewer.page
+    blue = [b for b in reviewer.visible(type(tab.next_button)) if b.property("role") == "primary"]
+    assert blue == [tab.next_button] and tab.verdicts["open"].property("role") == "chosen"
+    reviewer.press(tab.next_button)
+    assert reviewer.window.title == "Report"
