@@ -10,12 +10,13 @@ from gui.theme import font
 from gui.widgets import column, label, row, tooltip
 
 _BADGE = 22
+#: The first of these results that the project holds speaks for the page.
 _RESULTS = {
-    "Profiles": "profile",
-    "Panel": "select",
-    "Validation": "validate",
-    "Subtypes": "subtype",
-    "Score patient": "predict",
+    "Profiles": ("profile", "de"),
+    "Panel": ("select", "enrich", "network"),
+    "Validation": ("validate", "compare"),
+    "Subtypes": ("subtype", "survival"),
+    "Score patient": ("predict",),
 }
 
 
@@ -45,8 +46,9 @@ class Sidebar(QFrame):
         """Return ``done``, ``out of date`` or ``""`` for a page."""
         if title == "Data":
             return "done" * self.session.has_dataset
-        name = _RESULTS.get(title, "")
-        if not self.session.is_open or name not in self.session.project.results:
+        results = self.session.project.results if self.session.is_open else {}
+        name = next((name for name in _RESULTS.get(title, ()) if name in results), "")
+        if not name:
             return ""
         return "done" if self.session.project.is_current(name) else "out of date"
 

@@ -17,7 +17,8 @@ from gui.plots.picks import Picks
 from gui.views import consensus
 from gui.views.gene import gene_blocks
 
-_MAIN_COLUMNS = ("rank", "symbol", "gene_type", "auc", "direction", "class", "perturbed_share")
+#: No more than fit beside the gene's figures on a small screen.
+_MAIN_COLUMNS = ("rank", "symbol", "auc", "direction", "class", "perturbed_share")
 _PRINTED_COLUMNS = (
     *("rank", "symbol", "gene", "gene_type", "auc", "direction", "class", "mean_difference"),
     *("perturbed_share", "vote_share", "fold_share"),

@@ -16,6 +16,7 @@ from gui.cards import FigureCard
 from gui.crashes import CrashDialog
 from gui.pages import PAGES
 from gui.theme import DARK, LIGHT
+from tests.simulated import planted_dataset
 
 
 def start_long_validation(user):
@@ -195,3 +196,20 @@ def test_closing_during_an_export_asks_first(
     assert studying.window.close() == closes
     studying.wait()
     assert (tmp_path / "report.pdf").exists() == writes
+
+
+def test_any_result_of_a_page_marks_it_as_done(studying):
+    studying.go("Profiles", "Differential expression")
+    studying.press("Test every gene")
+    assert studying.window.sidebar.state("Profiles") == "done"
+
+
+def test_the_panel_table_needs_no_sideways_scrolling(user):
+    dataset = planted_dataset()
+    dataset.genes["gene_type"] = "protein_coding"
+    dataset.genes["symbol"] = "ASHGA5P0" + dataset.genes["symbol"]
+    user.open(dataset)
+    user.go("Panel")
+    user.press("Select panel")
+    view = user.table("Panel genes").view
+    assert view.horizontalHeader().length() <= view.viewport().width()
