@@ -36,6 +36,7 @@ from analysis.wording import counted, listed
 
 #: Three folds need a patient each, and a standard deviation needs two in training.
 MIN_CLASS_PATIENTS = 3
+NO_OUTCOME = "No outcome column is chosen."
 
 
 @dataclass(frozen=True)
@@ -195,7 +196,7 @@ class Study:
         if not self.classes:
             columns = listed(map(repr, grouping_columns(self.samples)), 30)
             remedy = f"Choose one of {columns}" if columns else "Add a sample table that has one"
-            raise InputError(f"No outcome column is chosen. {remedy} (--outcome).")
+            raise InputError(f"{NO_OUTCOME} {remedy} (--outcome).")
         if len(self.classes) == 1:
             raise InputError(
                 f"Column {outcome!r} has only one class, {self.classes[0]!r}, among the "

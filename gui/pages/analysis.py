@@ -5,11 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 import pandas as pd
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from analysis.catalogue import ANALYSES
 from analysis.errors import InputError
 from analysis.results import Result
+from analysis.study import NO_OUTCOME
 from gui.forms.form import SettingsForm
 from gui.pages.page import SplitPage
 from gui.result_view import ResultView
@@ -56,6 +58,11 @@ class AnalysisPage(SplitPage):
         self.next_button = self.run_button
         self.side.addWidget(self.form)
         self.buttons.addWidget(self.run_button)
+        self.outcome_button = button(
+            "Choose the outcome", lambda: session.page_wanted.emit("Data", True), "primary"
+        )
+        self.outcome_button.hide()
+        self.main.addWidget(self.outcome_button, alignment=Qt.AlignmentFlag.AlignLeft)
         self.main.addWidget(self.stale)
         self.main.addWidget(self._stack, 1)
         self.form.edited.connect(self._keep_settings)
@@ -129,10 +136,22 @@ class AnalysisPage(SplitPage):
         self.stale.say(self._why_stale())
         for widget in self._follow_ups:
             widget.setVisible(result is not None)
-        lead = self.run_button if result is None or self.stale.text() else self.next_button
-        for widget in (self.run_button, self.next_button):
-            set_role(widget, "primary" * (widget is lead))
+        study = self.session.project.open_study
+        if self._lacks_outcome and study and study.classes:
+            self.problem.say("")
+        self._show_lead()
         self._show_state()
+
+    @property
+    def _lacks_outcome(self) -> bool:
+        return self.problem.text().startswith(NO_OUTCOME)
+
+    def _show_lead(self) -> None:
+        """Make the next step the blue button."""
+        self.outcome_button.setVisible(self._lacks_outcome)
+        lead = self.run_button if self.result is None or self.stale.text() else self.next_button
+        for widget in (self.run_button, self.next_button):
+            set_role(widget, "primary" * (widget is lead and not self._lacks_outcome))
 
     def _follow_settings(self) -> None:
         if (settings := self.session.settings(self.name)) != self._shown_settings:
@@ -167,8 +186,10 @@ class AnalysisPage(SplitPage):
         """Show why a job failed, if it was one of this page's."""
         if key == self.name:
             self.problem.say(message)
+            self._show_lead()
 
     def _forget(self) -> None:
         self.problem.say("")
+        self._show_lead()
         if self.view.result is not self.result:
             self.view.clear()

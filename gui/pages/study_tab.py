@@ -1,5 +1,7 @@
 """The study as it stands: its outcome and filters, its samples, and what was inferred."""
 
+from typing import cast
+
 import pandas as pd
 from PySide6.QtCore import Qt
 
@@ -7,6 +9,7 @@ from analysis.project import Project
 from analysis.study import Study
 from analysis.wording import counted, listed
 from gui.content import Section, Table, Text
+from gui.forms.fields import ChoiceField
 from gui.forms.study_form import StudyForm
 from gui.pages.page import SplitPage
 from gui.result_view import ResultView
@@ -89,9 +92,7 @@ class StudyTab(SplitPage):
         super().__init__(session)
         self.form = StudyForm(session, (*_BASIC, "candidates", "reference_genes"), _BASIC)
         self.view = ResultView(session)
-        self.next_button = button(
-            "Next: select a panel", lambda: session.page_wanted.emit("Panel", True), "primary"
-        )
+        self.next_button = button("", self._go_on, "primary")
         self._mapped: object = None
         self._shown: tuple[object, object] | None = None
         self.side.addWidget(self.form)
@@ -106,8 +107,26 @@ class StudyTab(SplitPage):
         if self.session.has_dataset:
             self.session.run(_OVERVIEW, self.session.settings(_OVERVIEW))
 
+    def arrive(self) -> None:
+        self.form.fields["outcome"].control.setFocus()
+
+    def _next_step(self) -> tuple[str, str]:
+        """Return what comes next, and its page if that is another."""
+        project = self.session.project
+        if project.dataset is None or project.study.classes:
+            return "select a panel", "Panel"
+        return ("find subtypes", "Subtypes") if project.layers else ("choose the outcome", "")
+
+    def _go_on(self) -> None:
+        if page := self._next_step()[1]:
+            self.session.page_wanted.emit(page, True)
+        else:
+            self.arrive()
+            cast(ChoiceField, self.form.fields["outcome"]).control.showPopup()
+
     def refresh(self) -> None:
         project = self.session.project
+        self.next_button.setText(f"Next: {self._next_step()[0]}")
         self.next_button.setEnabled(project.dataset is not None)
         if project.dataset is None:
             self.view.show_sections("No expression data is open.", (), [])

@@ -117,3 +117,18 @@ def test_previews_show_the_users_text_as_it_is(user):
     assert user.table().model.text(0, 2) == "12"
     quoting = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
     assert quoting and all(label.textFormat() == Qt.TextFormat.PlainText for label in quoting)
+
+
+def test_a_missing_outcome_leads_to_where_it_is_chosen(studying):
+    studying.session.change_study(outcome="")
+    studying.wait()
+    assert studying.page.next_button.text() == "Next: choose the outcome"
+    panel = studying.go("Panel")
+    studying.press("Select panel")
+    studying.press("Choose the outcome")
+    outcome = studying.page.form.fields["outcome"]
+    assert studying.window.focusWidget() is outcome.control
+    studying.choose(outcome, "group")
+    assert studying.page.next_button.text() == "Next: select a panel"
+    studying.go("Panel")
+    assert not panel.problem.isVisible() and not panel.outcome_button.isVisible()
