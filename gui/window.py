@@ -116,6 +116,7 @@ class MainWindow(QMainWindow):
         self, title: str, then: Callable[[Page], object] | None, page_type: type[Page]
     ) -> None:
         page = self.pages[title] = page_type(self.session)
+        page.tab_chosen.connect(lambda: self.problem.say(""))
         self._stack.addWidget(page)
 
         def show(_: None) -> None:
@@ -147,7 +148,8 @@ class MainWindow(QMainWindow):
         self.show_page(next((title for title in holds if holds[title]), "Data"))
 
     def _show_failure(self, key: str, message: str) -> None:
-        if key == DATA:
+        """Show why the data could not be changed, until any other work starts."""
+        if key == DATA or not message:
             self.problem.say(message)
 
     def run_page(self) -> None:

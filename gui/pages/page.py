@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Mapping
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -20,6 +20,8 @@ class Page(QWidget):
 
     #: The catalogue entries whose modules must be loaded before the page is built.
     analyses: ClassVar[tuple[str, ...]] = ()
+    #: The user went to another of its tabs.
+    tab_chosen = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -100,6 +102,7 @@ class TabbedPage(Page):
         self._pages: dict[str, Page] = {}
         self.tabs, self._stack = Tabs("pages"), Stack()
         self.tabs.currentChanged.connect(self.refresh)
+        self.tabs.currentChanged.connect(self.tab_chosen)
         self.setLayout(column(self.tabs, self._stack, spacing=10))
         self.tabs.set_titles(list(tabs))
 
@@ -127,7 +130,8 @@ class TabbedPage(Page):
 
     def show_tab(self, title: str) -> Page:
         """Go to a tab, and return its page."""
-        self.tabs.setCurrentIndex(list(self._makers).index(title))
+        with QSignalBlocker(self):
+            self.tabs.setCurrentIndex(list(self._makers).index(title))
         return self.current
 
     def run(self) -> None:
