@@ -19,6 +19,7 @@ _TITLES = {
     "gene": "Gene id",
     "high": "95% high",
     "label": "True class",
+    "least_recovery": "Recovery of the weakest",
     "log2_fold_change": "log2 fold change",
     "logrank_chi2": "Log-rank chi-squared",
     "logrank_p": "Log-rank p",

@@ -188,7 +188,7 @@ def _doubts(trial: Trial, count: int, best: int, apart: float) -> list[str]:
         )
     elif apart < DISTINCT:
         notes.append(
-            "The groups are no further apart than slices of a single cloud of patients would be. "
+            "The groups are no further apart than slices of one gradual trend would be. "
             "They may mark a gradient, but do not treat them as separate subtypes."
         )
     elif not found.is_stable:

@@ -30,11 +30,12 @@ def count_blocks(result: SubtypeResult) -> list[Block]:
     by_gap = counts["subtypes"][counts["eigengap"].idxmax()]
     stable = counts["subtypes"][counts["stable"] & counts["suggested"]]
     by_stability = f"suggests {stable.max()}" if len(stable) else "supports no number"
+    verdict = "are distinct, not" if result.separation >= DISTINCT else "may be only"
     return [
         Text(f"The eigengap suggests {by_gap} subtypes, and resampling {by_stability}.", "lead"),
         Text(
-            f"The groups' silhouette lies {result.separation:.1f} standard deviations above that "
-            f"of a single cloud with the same correlations. From {DISTINCT}, they are distinct."
+            f"The groups {verdict} slices of one gradual trend: their separation score is "
+            f"{result.separation:.1f}, and {DISTINCT} or more counts as distinct."
         ),
         Figure(
             "Eigengap",
@@ -45,10 +46,18 @@ def count_blocks(result: SubtypeResult) -> list[Block]:
         Figure(
             "Stability under resampling",
             partial(_draw_stability, result),
-            "It suggests the most subtypes of which the weakest is stable and near the best.",
+            "How fully the weakest subtype is found again in random parts of the cohort.",
             height=230,
         ),
-        Table("Each number of subtypes", counts, report_rows=0),
+        Table(
+            "Each number of subtypes",
+            counts,
+            f"A number is stable if its weakest subtype has a recovery of {STABLE} or more. The "
+            "largest that is stable and near the best is suggested. The headline's stability is "
+            "another measure: how well the whole grouping repeats.",
+            report_rows=0,
+            screen_columns=("subtypes", "eigengap", "least_recovery", "stable", "suggested"),
+        ),
     ]
 
 
@@ -131,12 +140,10 @@ def _draw_gaps(result: SubtypeResult, canvas: Canvas) -> None:
 
 def _draw_stability(result: SubtypeResult, canvas: Canvas) -> None:
     counts = result.counts
-    canvas.axes(Axis("Number of subtypes", style="whole"), Axis("Found again", (0, 1)))
-    lines = {"least_recovery": "weakest subtype", "stability": "all patients"}
-    for place, (column, name) in enumerate(lines.items()):
-        colour = canvas.theme.colour(place)
-        curve(canvas, counts["subtypes"], counts[column], colour, name, markers=True)
-    guide(canvas, "stable", y=STABLE)
+    canvas.axes(Axis("Number of subtypes", style="whole"), Axis("Recovery", (0, 1)))
+    recovery, colour = counts["least_recovery"], canvas.theme.accent
+    curve(canvas, counts["subtypes"], recovery, colour, "weakest subtype", markers=True)
+    guide(canvas, f"stable from {STABLE}", y=STABLE)
 
 
 def _draw_quality(table: pd.DataFrame, canvas: Canvas) -> None:
