@@ -5,6 +5,7 @@ from pathlib import Path
 
 from analysis.dataset import Dataset
 from analysis.errors import InputError
+from analysis.io.layers import find_layers
 from analysis.io.orientation import Orientation
 from analysis.io.reading import read_dataset
 from analysis.io.sorting import sheet_names, sort_files
@@ -20,12 +21,16 @@ ROLES = {
 
 @dataclass(frozen=True)
 class FileChoice:
-    """What to read, and how. ``sheets`` are those of the workbooks among the files."""
+    """What to read, and how. ``sheets`` are those of the workbooks among the files.
+
+    ``layers`` are the files for the Subtypes page, if several omics layers were given.
+    """
 
     roles: dict[Path, str] = field(default_factory=dict)
     sheets: dict[Path, tuple[str, ...]] = field(default_factory=dict)
     sheet: str | None = None
     orientation: Orientation = "auto"
+    layers: tuple[Path, ...] = ()
 
     @classmethod
     def guess(cls, paths: list[Path]) -> "FileChoice":
@@ -33,6 +38,15 @@ class FileChoice:
         found = sort_files(paths)
         roles = {path: role for role in ROLES for path in getattr(found, role)}
         return cls(roles, {path: _sheets(path) for path in roles})
+
+    @classmethod
+    def guess_study(cls, paths: list[Path]) -> "FileChoice":
+        """Like :meth:`guess`, but of several omics layers only the first makes the study."""
+        if (found := find_layers(paths)) is None:
+            return cls.guess(paths)
+        tables = *found.samples, *found.genes
+        study = cls.guess([found.expression[0], *tables, *found.other])
+        return replace(study, layers=(*found.expression, *tables))
 
     def paths(self, role: str) -> list[Path]:
         """Return the files that have a role."""

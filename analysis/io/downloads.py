@@ -17,12 +17,14 @@ from analysis.outcome import find_name
 from analysis.progress import steps
 from analysis.wording import counted, listed
 
+#: Words in file names for measurements other than the expression of genes.
+OTHER_OMICS = r"mirna|methyl|cna|mutation|rppa|protein|_sv\b|isoform"
 #: Words in file names, and how much they speak for a file being the expression matrix.
 _MERITS = {
     r"expr|mrna|rna.?seq|count|tpm|fpkm|rsem|hiseq|series_matrix|\.gct|\.h5ad": 4,
     r"count|v2_rsem\.|series_matrix": 1,
     r"z.?score|normal_samples|fpkm.uq": -2,
-    r"mirna|methyl|cna|mutation|rppa|protein|_sv\b|isoform": -3,
+    OTHER_OMICS: -3,
 }
 _SAMPLE_TABLE_NAME = re.compile(
     r"sample|clinical|pheno|meta|design|coldata|follow_up|survival|\.cls|series_matrix",
@@ -132,8 +134,9 @@ def _suffix(file: InputFile) -> str:
     return file.name.lower().removesuffix(".gz").partition(".")[2]
 
 
-def _merit(file: InputFile) -> int:
-    return sum(merit for words, merit in _MERITS.items() if re.search(words, file.label, re.I))
+def merit(file: InputFile) -> int:
+    """Return how much a file's name speaks for its being the expression matrix."""
+    return sum(worth for words, worth in _MERITS.items() if re.search(words, file.label, re.I))
 
 
 def _expression_files(files: list[InputFile], path: Path) -> list[InputFile]:
@@ -146,12 +149,12 @@ def _expression_files(files: list[InputFile], path: Path) -> list[InputFile]:
     if len(singles) > len(matrices):
         # A cart may hold counts, FPKM and miRNA for the same samples.
         suffixes = Counter(map(_suffix, singles))
-        if max(suffixes.values()) == 1 and len(set(map(_merit, singles))) == 1:
+        if max(suffixes.values()) == 1 and len(set(map(merit, singles))) == 1:
             return singles
-        best = max(singles, key=lambda file: (_merit(file), suffixes[_suffix(file)]))
+        best = max(singles, key=lambda file: (merit(file), suffixes[_suffix(file)]))
         return [file for file in singles if _suffix(file) == _suffix(best)]
-    best = max(matrices, key=_merit)
-    rivals = [file.label for file in matrices if _merit(file) == _merit(best)]
+    best = max(matrices, key=merit)
+    rivals = [file.label for file in matrices if merit(file) == merit(best)]
     if len(rivals) > 1 and not best.sheet:
         raise InputError(
             f"{path.name} holds several expression tables: {listed(rivals)}. Choose the one to "

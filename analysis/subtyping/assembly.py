@@ -6,18 +6,14 @@ from pathlib import Path
 
 from analysis.dataset import Dataset
 from analysis.errors import InputError
-from analysis.io.containers import file_on_disk
 from analysis.io.files import stem
-from analysis.io.matrices import is_single_sample
+from analysis.io.layers import holds_one_sample, unpacked
 from analysis.io.reading import join_samples, read_dataset, read_samples
 from analysis.io.sample_tables import SampleTable
 from analysis.io.sorting import sort_files
-from analysis.progress import checkpoint, stage, steps
+from analysis.progress import stage, steps
 from analysis.subtyping.matching import in_layer
 from analysis.wording import listed
-
-#: A folder with more files than this holds samples, not layers.
-_MOST_FILES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +26,7 @@ class Assembly:
     def with_files(self, paths: Sequence[Path]) -> "Assembly":
         """Add files, telling layers from clinical and gene tables by their contents."""
         with stage("Looking at the files", 0, 0.1):
-            found = sort_files(file for path in paths for file in _unpacked(path))
+            found = sort_files(file for path in paths for file in unpacked(path))
         if not found.expression and not found.samples:
             raise InputError(
                 f"No layer or clinical table is among {listed(path.name for path in paths)}. A "
@@ -50,7 +46,7 @@ class Assembly:
 
     def with_layers(self, paths: Sequence[Path], genes: Sequence[Path] = ()) -> "Assembly":
         """Read each path as a layer that is named after it. Files of one sample each make one."""
-        loose = [path for path in paths if _holds_one_sample(path)]
+        loose = [path for path in paths if holds_one_sample(path)]
         layers = [(stem(path.name), [path]) for path in paths if path not in loose]
         layers += [(path.absolute().parent.name or "layer", loose) for path in loose[:1]]
         assembly = self
@@ -70,21 +66,6 @@ class Assembly:
         """Remove every clinical column but those that barcodes give."""
         bare = {name: replace(x, samples=x.samples[[]]) for name, x in self.layers.items()}
         return Assembly({name: join_samples(x, []) for name, x in bare.items()})
-
-
-def _holds_one_sample(path: Path) -> bool:
-    checkpoint()
-    return path.is_file() and is_single_sample(file_on_disk(path))
-
-
-def _unpacked(path: Path) -> list[Path]:
-    """Return the files of a folder of several matrices. Any other folder is one download."""
-    files = sorted(path.glob("[!.]*")) if path.is_dir() else []
-    if len(files) > _MOST_FILES or not all(map(Path.is_file, files)):
-        return [path]
-    found = sort_files(files)
-    matrices = [file for file in found.expression if not _holds_one_sample(file)]
-    return [*matrices, *found.samples, *found.genes] if len(matrices) > 1 else [path]
 
 
 def _joined(name: str, dataset: Dataset, tables: Sequence[SampleTable]) -> Dataset:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 
 from analysis.dataset import Dataset
 from analysis.errors import InputError
@@ -98,7 +98,7 @@ class FilesTab(SplitPage):
 
     def _sort(self, paths: list[Path], then: Callable[[FileChoice], object]) -> None:
         self.session.jobs.start(
-            "sort files", lambda: FileChoice.guess(paths), then, label="Looking at the files"
+            "sort files", lambda: FileChoice.guess_study(paths), then, label="Looking at the files"
         )
 
     def _start_anew(self, choice: FileChoice) -> None:
@@ -108,9 +108,14 @@ class FilesTab(SplitPage):
         self.run()
 
     def _add_dropped(self, more: FileChoice) -> None:
-        if more.paths("expression") and self._is_of_project:
+        can_join = self.session.has_dataset if more.layers else self._is_of_project
+        if more.paths("expression") and can_join:
             question = "Is this a new study, or another cohort to merge with the open one?"
-            answer = ask(self, question, "New study", "Merge cohorts")
+            if more.layers:
+                question = "Are these omics layers a new study, or part of the open one?"
+            answer = ask(
+                self, question, "New study", "Add layers" if more.layers else "Merge cohorts"
+            )
             if answer == "New study":
                 self._start_anew(more)
             elif answer:
@@ -123,7 +128,10 @@ class FilesTab(SplitPage):
             self._add(more)
 
     def _add(self, more: FileChoice) -> None:
-        if self.choice.roles or not self.session.has_dataset:
+        if more.layers:
+            waiting = [] if self._is_of_project else self.choice.paths("samples")
+            self._pass_layers([*more.layers, *waiting])
+        elif self.choice.roles or not self.session.has_dataset:
             self._show(self.choice.joined(more))
             self.run()
         else:
@@ -139,6 +147,9 @@ class FilesTab(SplitPage):
 
     def _adopt(self) -> None:
         self._is_of_project = self._opening = True
+        if self.choice.layers:
+            # The other pages must first forget the last project.
+            QTimer.singleShot(0, self, partial(self._pass_layers, list(self.choice.layers)))
 
     def _forget(self) -> None:
         if not self._opening:
@@ -161,7 +172,9 @@ class FilesTab(SplitPage):
 
     def _as_layers(self) -> None:
         self.session.jobs.cancel(DATA)
-        paths = self.choice.paths("expression") + self.choice.paths("samples")
+        self._pass_layers(self.choice.paths("expression") + self.choice.paths("samples"))
+
+    def _pass_layers(self, paths: list[Path]) -> None:
         self.session.files_passed.emit("Subtypes", paths)
 
     def _take_options(self) -> None:

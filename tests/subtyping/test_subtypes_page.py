@@ -9,7 +9,11 @@ from analysis.subtyping.naming import COLUMN
 from cli.commands import run_command
 from gui import dialogs
 from gui.cards import FigureCard
+from gui.pages import files_tab
 from gui.pages.subtype_tab import NamesDialog
+from gui.plots.export import figure_bytes
+from gui.views.subtype_evidence import count_blocks
+from tests.figures.reading import pages_of
 from tests.subtyping.cohorts import planted_layers, quickly
 from tests.window.driving import user, window  # noqa: F401
 
@@ -171,9 +175,50 @@ def test_the_command_writes_its_tables_and_report(qapp, files, tmp_path):
     assert all(part in text for part in ("At risk", "Who is missing where", "Hazard ratio"))
 
 
-def test_layers_dropped_on_the_first_screen_lead_to_subtypes(user, files):
+def test_matrices_that_cannot_be_merged_are_offered_as_layers(user, files):
     user.drop(*files)
     assert user.page.layers_button.property("role") == "primary"
     user.press(user.page.layers_button)
     assert user.window.title == "Subtypes" and not user.window.problem.text()
     assert list(user.session.project.layers) == list(LAYERS)
+
+
+@pytest.mark.parametrize("as_folder", [True, False])
+def test_dropped_layers_are_all_read_and_lead_to_subtypes(user, files, monkeypatch, as_folder):
+    folder, errors = files[0].parent, []
+    files[1].rename(folder / "methylation.csv")
+    files[2].rename(folder / "mrna.csv")
+    paths = [folder] if as_folder else sorted(folder.iterdir())
+    user.session.failed.connect(lambda _, message: errors.append(message))
+    user.drop(*paths)
+    project = user.session.project
+    assert user.window.title == "Subtypes" and list(project.layers) == ["mrna", "a", "methylation"]
+    assert "time" in project.layers["a"].samples and project.dataset.sources[0].name == "mrna.csv"
+    user.open(LAYERS["a"])
+    monkeypatch.setattr(files_tab, "ask", lambda *_: "Add layers")
+    user.drop(*paths)
+    assert user.window.title == "Subtypes" and len(user.session.project.layers) == 3
+    assert user.session.project.dataset is LAYERS["a"] and not any(errors)
+
+
+def test_the_stability_tab_shows_only_the_measure_that_its_threshold_judges(subtyped):
+    subtyped.section("Stability")
+    table = subtyped.table("Each number")
+    hidden = [name for at, name in enumerate(table.model.frame) if table.view.isColumnHidden(at)]
+    assert hidden == ["stability"]
+    _, words, _, figure, _ = count_blocks(subtyped.results["subtype"])
+    assert "The groups are distinct" in words.text
+    [text] = pages_of(figure_bytes(figure, "pdf"))
+    assert "weakest subtype" in text and "stable from 0.8" in text and "all patients" not in text
+
+
+def test_an_error_goes_with_the_next_tab_or_the_next_run(subtyped, tmp_path):
+    (tmp_path / "empty.csv").touch()
+    subtyped.go("Subtypes", "Survival by any group")
+    subtyped.drop(tmp_path / "empty.csv")
+    assert subtyped.window.problem.isVisible()
+    subtyped.window.page.tabs.setCurrentIndex(2)
+    assert not subtyped.window.problem.isVisible()
+    subtyped.window.problem.say("An earlier error.")
+    subtyped.press("Compare survival")
+    assert "survival" in subtyped.results and not subtyped.window.problem.isVisible()
