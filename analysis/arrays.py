@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.progress import checkpoint
+
 #: Samples in rows and genes in columns, float32 unless said otherwise.
 Matrix = NDArray[np.floating]
 Floats = NDArray[np.floating]
@@ -52,6 +54,8 @@ def gather(matrix: np.ndarray, rows: Integers, columns: Integers) -> np.ndarray:
     if len(columns) < 1_000:
         return matrix[rows[:, None], columns]
     result = np.empty((len(rows), len(columns)), matrix.dtype)
-    for row, target in zip(rows, result, strict=True):
-        matrix[row].take(columns, out=target, mode="wrap")
+    for block in blocks(*result.shape):
+        checkpoint()
+        for row, target in zip(rows[block], result[block], strict=True):
+            matrix[row].take(columns, out=target, mode="wrap")
     return result

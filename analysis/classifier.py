@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from analysis.arrays import Floats, Integers, Matrix
+from analysis.arrays import Floats, Integers, Matrix, blocks
+from analysis.progress import checkpoint
+from analysis.svm import fit_svm
 
-#: A soft margin. A hard one hugs the tighter class, and then fails on another platform.
-PENALTY = 0.1
 _STEEPEST = 50.0
 
 
@@ -42,48 +42,34 @@ def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> Linea
     boundary and the classes lie near ±1, which makes the scores of different folds comparable.
     ``published`` gives the papers' classifier instead: z-scores, C = 1 and no class weights.
     """
-    from sklearn import config_context
-    from sklearn.svm import SVC, LinearSVC
-
     share = balancing_weights(labels)
-    measured = ~np.isnan(values)
-    x: Matrix = np.where(measured, values, 0).astype(
-        np.float64 if values.shape[1] < 5_000 else np.float32
-    )
-    weight = share.astype(x.dtype)
-    centre = weight @ x / np.maximum(np.einsum("i,ij->j", weight, measured), 1e-12)
-    x -= centre
-    x *= measured
+    weight = share.astype(np.float64 if values.shape[1] < 5_000 else np.float32)
+    x, centre = _centred(values, weight)
     spread = (
         x.std(axis=0) if published else np.sqrt(np.einsum("i,ij,ij->", weight, x, x) / len(x.T))
     )
     spread = np.where(spread > 0, spread, 1).astype(x.dtype)
     x /= spread
-    features, back = _row_space(x) if x.shape[1] > len(x) else (x, None)
-    if published:
-        sides = [1] if labels.max() == 1 else range(labels.max() + 1)
-        machines = [SVC(kernel="linear").fit(features, labels == side) for side in sides]
-    else:
-        # With thousands of genes, rounding keeps the solver from reaching the finer tolerance.
-        tol = 1e-6 if x.dtype == np.float64 else 1e-4
-        machine = LinearSVC(C=PENALTY, dual=False, intercept_scaling=10, tol=tol, random_state=0)
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            machines = [machine.fit(features, labels, sample_weight=share * len(x))]
-    weights = np.concatenate([each.coef_ for each in machines]).T
-    intercepts = np.concatenate([each.intercept_ for each in machines])
-    size = np.sqrt(share @ np.square(features @ weights + intercepts).mean(axis=1)) or 1.0
-    if back is not None:
-        weights = x.T @ (back @ weights).astype(x.dtype)
+    weights, intercepts = fit_svm(x, labels, share * len(x), published)
+    size = np.sqrt(share @ np.square(x @ weights.astype(x.dtype) + intercepts).mean(axis=1)) or 1.0
     weights = (weights.T / spread).T.astype(np.float64)
     return LinearRule(centre.astype(np.float64), weights / size, intercepts / size)
 
 
-def _row_space(x: Matrix) -> tuple[Floats, Floats]:
-    """Return few features with the inner products of ``x``, and the map back to sample weights."""
-    lengths, directions = np.linalg.eigh((x @ x.T).astype(np.float64))
-    kept = lengths >= 1e-7 * lengths[-1]
-    roots = np.sqrt(lengths[kept].clip(1e-12))
-    return directions[:, kept] * roots, directions[:, kept] / roots
+def _centred(values: Matrix, weight: Floats) -> tuple[Matrix, Floats]:
+    """Return the values less each gene's weighted mean, with 0 for missing ones, and the means."""
+    x = np.empty(values.shape, weight.dtype)
+    total, seen = np.zeros((2, values.shape[1]), weight.dtype)
+    for rows in blocks(*values.shape):
+        checkpoint()
+        measured = ~np.isnan(values[rows])
+        total += weight[rows] @ np.where(measured, values[rows], 0)
+        seen += weight[rows] @ measured
+    centre = total / np.maximum(seen, 1e-12)
+    for rows in blocks(*values.shape):
+        checkpoint()
+        x[rows] = np.where(np.isnan(values[rows]), 0, values[rows] - centre)
+    return x, centre
 
 
 def class_scores(scores: Floats) -> Floats:

@@ -32,10 +32,7 @@ def column_moments(values: Matrix, rows: Integers) -> tuple[Floats, Floats, Inte
 
 def filled(study: Study, rows: Integers, columns: Integers) -> Matrix:
     """Return a copy of some rows and columns, each missing value set to its gene's mean there."""
-    matrix = np.empty((len(rows), len(columns)), np.float32)
-    for block in blocks(len(rows), len(columns)):
-        checkpoint()
-        matrix[block] = gather(study.values, rows[block], columns)
+    matrix = gather(study.values, rows, columns)
     if study.has_missing:
         means = column_moments(matrix, np.arange(len(rows)))[0].astype(np.float32)
         for block in blocks(*matrix.shape):

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from analysis.arrays import Floats, Integers, Matrix
+from analysis.arrays import Floats, Integers, Matrix, gather
 from analysis.assay import Assay, design_assay
 from analysis.classifier import LinearRule, fit_rule
 from analysis.memo import remembered
@@ -88,7 +88,7 @@ class Pipeline:
     def inputs(self, rows: Integers, columns: Integers, assay: Assay | None) -> Matrix:
         """Return what the classifier reads."""
         if assay is None:
-            return self.study.values[rows[:, None], columns]
+            return gather(self.study.values, rows, columns)
         return assay.values(self.study, rows, columns)
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analysis.arrays import Floats
-from analysis.classifier import PENALTY
 from analysis.model import Model
 from analysis.panel import Panel
 from analysis.results import Result
+from analysis.svm import PENALTY
 from analysis.validation.metrics import Performance
 from analysis.validation.settings import ValidationSettings
 from analysis.wording import counted, listed
