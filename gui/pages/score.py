@@ -35,7 +35,7 @@ from gui.widgets import Banner, button, column, label, literal, row
 _NAME = "predict"
 _READING = "score input"
 _NAME_WIDTH = 220
-_UNEDITED = "Your review's changes are not in this model. Lock them on Panel, Review."
+_UNEDITED = "Your review's changes are not in this model. Lock them on the Review tab."
 
 
 def _model_in_words(model: Model) -> str:

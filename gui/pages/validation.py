@@ -21,7 +21,7 @@ from gui.relevance import unused
 from gui.session import Session
 from gui.widgets import Banner, button, column, frame, label, row, tooltip
 
-_UNEDITED = "These figures are for the unedited panel. Panel, Review has those of your changes."
+_UNEDITED = "These figures are for the unedited panel. The Review tab measures the edited one."
 
 
 class SelectionUser(AnalysisPage):

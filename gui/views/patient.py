@@ -138,5 +138,10 @@ def _chance(chance: Metric) -> str:
     if np.isnan(chance.value):
         return "not known"
     if chance.value > _CERTAIN or chance.low > _NEARLY_CERTAIN:
-        return f"at least {rate(min(chance.low, _NEARLY_CERTAIN))}"
-    return with_interval(chance.value, chance.low, chance.high)
+        return f"at least {_share(min(chance.low, _NEARLY_CERTAIN))}"
+    return f"{_share(chance.value)} ({_share(chance.low)} to {_share(chance.high)})"
+
+
+def _share(value: float) -> str:
+    """In a rare disease, two decimals would round a predictive value to nothing."""
+    return f"{value:.2g}" if value < 0.1 else rate(value)

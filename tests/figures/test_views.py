@@ -136,7 +136,7 @@ def test_the_patient_page_holds_the_call_its_grounds_and_nothing_of_other_patien
     positive = result.model.predictive_values(0.02)[0]
     wanted = [
         *("S020", result.verdict("S020"), result.model.identity, "Sensitivity", "Specificity"),
-        *("prevalence of 2%", f"{positive.low:.2f}", "Research use only", "Contribution"),
+        *("prevalence of 2%", f"{positive.low:.2g}", "Research use only", "Contribution"),
         *(gene.symbol for gene in result.model.genes),
     ]
     assert [words for words in wanted if words not in page] == []
@@ -150,7 +150,7 @@ def test_no_false_alarm_in_a_small_study_does_not_make_a_positive_call_certain(b
         Metric(m.metric, *rates[m.metric]) if m.metric in rates else m for m in model.metrics
     )
     blocks = model_blocks(replace(model, metrics=metrics, caveats=("Chosen by hand.",)), 0.001)
-    assert "positive predictive value is at least 0.02 " in blocks[3].text
+    assert "positive predictive value is at least 0.016 " in blocks[3].text
     assert "optimistic" in blocks[2].title
 
 
