@@ -19,7 +19,7 @@ from benchmarks.timing import cohort_file
 #: Samples and genes of the simulated cohorts, before each run moves them by up to 2%.
 SHAPES = {"small": (40, 2_000), "tall": (6_000, 60_000), "wide": (300, 485_000)}
 SIZES = ("small", "luad", "tall", "wide")
-_COUNTS, _FEW_SAMPLES = ("small", "luad", "tall"), ("small", "luad", "wide")
+_COUNTS = ("small", "luad", "tall")
 
 READING, REPORT, SAVING = "Read and normalise", "PDF report", "Save the project"
 
@@ -58,13 +58,13 @@ FEATURES = (
     Feature("Select by consensus", "select", ("Panel", "Selection"), {"method": "consensus"}),
     Feature("Select by DTA", "select", ("Panel", "Selection")),
     Feature("Validate DTA", "validate", ("Validation", "This panel")),
-    Feature("Compare all methods", "compare", _COMPARISON, sizes=("small", "luad")),
+    Feature("Compare all methods", "compare", _COMPARISON),
     Feature("Enrichment", "enrich", ("Panel", "Enrichment"), sizes=_COUNTS),
-    Feature("Network", "network", ("Panel", "Network"), sizes=_FEW_SAMPLES),
+    Feature("Network", "network", ("Panel", "Network")),
     Feature("Score one patient", "predict", ("Score patient",)),
-    Feature("Subtypes", "subtype", ("Subtypes", "Subtypes"), sizes=_FEW_SAMPLES),
-    Feature("Survival", "survival", ("Subtypes", "Survival by any group"), sizes=_FEW_SAMPLES),
-    Feature("Subtype markers", "markers", ("Subtypes", "Markers and biology"), sizes=_FEW_SAMPLES),
+    Feature("Subtypes", "subtype", ("Subtypes", "Subtypes")),
+    Feature("Survival", "survival", ("Subtypes", "Survival by any group")),
+    Feature("Subtype markers", "markers", ("Subtypes", "Markers and biology")),
 )
 
 
