@@ -43,7 +43,7 @@ def fit_rule(values: Matrix, labels: Integers, published: bool = False) -> Linea
     ``published`` gives the papers' classifier instead: z-scores, C = 1 and no class weights.
     """
     share = balancing_weights(labels)
-    weight = share.astype(np.float64 if values.shape[1] < 5_000 else np.float32)
+    weight: Floats = share.astype(np.float64 if values.shape[1] < 5_000 else np.float32)
     x, centre = _centred(values, weight)
     spread = (
         x.std(axis=0) if published else np.sqrt(np.einsum("i,ij,ij->", weight, x, x) / len(x.T))
