@@ -10,6 +10,7 @@ import ctypes
 import hashlib
 import importlib.util
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -21,6 +22,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
+#: The release of Python for which every locked library has a build.
+RELEASE = (ROOT / ".python-version").read_text().strip()
 
 #: The system libraries that Qt loads on Linux, and the Debian package of each.
 QT_LIBRARIES = {
@@ -84,18 +87,39 @@ def install_qt_libraries() -> None:
         say(f"On Fedora or Red Hat, run: sudo dnf install {provides}")
 
 
+def find_python() -> str:
+    """Return the path of the wanted Python, or stop and say how to get it."""
+    for command in ([f"python{RELEASE}"], ["py", f"-{RELEASE}"]):
+        if shutil.which(command[0]):
+            # Asked from the checkout, a version manager such as pyenv follows .python-version.
+            question = [*command, "-c", "import sys; print(sys.executable)"]
+            answer = subprocess.run(question, cwd=ROOT, capture_output=True, text=True, check=False)
+            if answer.returncode == 0:
+                return answer.stdout.strip()
+    sys.exit(
+        f"Panelsmith's libraries need Python {RELEASE}, and this is {platform.python_version()}. "
+        f"Install {RELEASE} beside it, from python.org for example, then run this command again."
+    )
+
+
 def create_environment() -> None:
     # Debian and Ubuntu keep ensurepip in a package of its own.
     if importlib.util.find_spec("ensurepip") is None:
         package = f"python3.{sys.version_info.minor}-venv"
         if not (shutil.which("apt-get") and apt_install([package])):
             sys.exit("This Python lacks ensurepip. Install it, then run this command again.")
-    venv.create(VENV, clear=not shutil.which(PYTHON), symlinks=os.name != "nt", with_pip=True)
+    venv.create(VENV, clear=not has_wanted_python(), symlinks=os.name != "nt", with_pip=True)
+
+
+def has_wanted_python() -> bool:
+    """Tell whether the environment's Python is there, and of the wanted release."""
+    settings = VENV / "pyvenv.cfg"
+    return bool(shutil.which(PYTHON)) and f"version = {RELEASE}." in settings.read_text("utf-8")
 
 
 def environment_works() -> bool:
     """Tell whether there is an environment with pip. An interrupted set-up leaves one without."""
-    return bool(shutil.which(PYTHON) and shutil.which(str(PROGRAMS / "pip")))
+    return has_wanted_python() and bool(shutil.which(str(PROGRAMS / "pip")))
 
 
 def fingerprint() -> str:
@@ -131,8 +155,8 @@ def hand_over(*command: str) -> None:
 
 
 def main(arguments: list) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Panelsmith needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    if not (platform.python_version().startswith(f"{RELEASE}.") or environment_works()):
+        hand_over(find_python(), str(ROOT / "launch.py"), *arguments)
     testing = arguments[:1] == ["test"]
     set_up(tools=testing)
     if testing:

@@ -27,17 +27,17 @@ class Analysis:
     is_command: bool = True
 
     @property
-    def function(self) -> Callable[..., "Result"]:
+    def function(self) -> Callable[..., Result]:
         """The function that does the work."""
         return pkgutil.resolve_name(self.target)
 
     @property
-    def settings_type(self) -> type["Settings"]:
+    def settings_type(self) -> type[Settings]:
         """The class of its settings."""
         return get_type_hints(self.function)["settings"]
 
     @property
-    def result_type(self) -> type["Result"]:
+    def result_type(self) -> type[Result]:
         """The class of its result."""
         return get_type_hints(self.function)["return"]
 
@@ -46,7 +46,7 @@ class Analysis:
         """The attributes of a project that it reads."""
         return [n for n in get_type_hints(self.function) if n not in ("settings", "return")]
 
-    def run(self, project: "Project", settings: "Settings") -> "Result":
+    def run(self, project: Project, settings: Settings) -> Result:
         """Run it on a project's data."""
         return self.function(*(getattr(project, name) for name in self.inputs), settings)
 

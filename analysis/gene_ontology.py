@@ -27,7 +27,7 @@ class GeneSets:
     members: sparse.csr_array
 
     @classmethod
-    def from_lists(cls, sets: Mapping[str, Sequence[str]]) -> "GeneSets":
+    def from_lists(cls, sets: Mapping[str, Sequence[str]]) -> GeneSets:
         """Index sets as a GMT file gives them."""
         names, columns = sorted(sets), dict[str, int]()
         rows = [

@@ -2,19 +2,17 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from analysis.study import Study
-
-T = TypeVar("T")
 
 _MOST_ENTRIES = 256
 _lock = threading.Lock()
 _memos: WeakKeyDictionary[Study, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
-def remembered(study: Study, key: Hashable, compute: Callable[[], T]) -> T:
+def remembered[T](study: Study, key: Hashable, compute: Callable[[], T]) -> T:
     """Return what ``compute`` gave for this study and key, computing it if need be.
 
     The value must not refer to the study, which it would keep alive.

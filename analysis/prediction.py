@@ -81,7 +81,7 @@ class Prediction(Result):
     sources: tuple[Source, ...]
     simulated: bool
 
-    def is_current(self, project: "Project") -> bool:
+    def is_current(self, project: Project) -> bool:
         data = project.new_samples
         return project.model == self.model and bool(data and data.fingerprint == self.fingerprint)
 

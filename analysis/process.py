@@ -17,7 +17,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import psutil
 
@@ -25,14 +25,11 @@ from analysis.archive import read_value, write_value
 from analysis.errors import InputError
 from analysis.progress import checkpoint
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
 #: The argument that makes a frozen program call :func:`serve` in place of opening its window.
 WORKER_FLAG = "--worker"
 
 
-def in_process(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+def in_process[**P, R](function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """Return ``function(*args, **kwargs)``, computed in a child process that Cancel ends."""
     hints = get_type_hints(function)
     arguments = inspect.signature(function).bind(*args, **kwargs).arguments

@@ -8,11 +8,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from analysis.errors import Cancelled
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ def stage(label: str = "", start: float = 0.0, end: float = 1.0) -> Iterator[Non
         yield
 
 
-def steps(items: Collection[T], label: str = "") -> Iterator[T]:
+def steps[T](items: Collection[T], label: str = "") -> Iterator[T]:
     """Yield the items, each as an equal stage of the current one."""
     for done, item in enumerate(items):
         with stage(label, done / len(items), (done + 1) / len(items)):

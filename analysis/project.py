@@ -71,7 +71,7 @@ class Project:
             raise InputError("There are no subtypes yet. Find them first, on the Subtypes page.")
         return self.results["subtype"]
 
-    def changed(self, **changes: object) -> "Project":
+    def changed(self, **changes: object) -> Project:
         """Return a copy with some fields replaced, keeping the study if it still holds."""
         project = replace(self, **changes)  # type: ignore[arg-type]
         same = project.dataset is self.dataset and project.study_settings == self.study_settings
@@ -79,7 +79,7 @@ class Project:
             vars(project)["study"] = self.study
         return project
 
-    def with_result(self, name: str, result: Result, asked: Settings | None = None) -> "Project":
+    def with_result(self, name: str, result: Result, asked: Settings | None = None) -> Project:
         """Return a copy that holds this result, and the settings that it was asked with."""
         return self.changed(
             results=self.results | {name: result},

@@ -35,7 +35,7 @@ class Result(ABC):
     study: StudySummary | None = None
     notes: tuple[str, ...] = ()
 
-    def is_current(self, project: "Project") -> bool:
+    def is_current(self, project: Project) -> bool:
         """Tell whether the result was computed from the project's data as it now stands."""
         study = project.open_study
         return self.study is None or (study is not None and study.summary == self.study)
@@ -46,7 +46,7 @@ class Result(ABC):
         return self.study is not None and self.study.simulated
 
     @property
-    def locked_model(self) -> "Model | None":
+    def locked_model(self) -> Model | None:
         """The model that this analysis built, if it builds one."""
         return None
 

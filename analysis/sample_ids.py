@@ -96,7 +96,7 @@ def match_samples(wanted: Iterable[str], known: Iterable[str], *, shared: bool =
     found[rest] = _match_barcodes([ours[at] for at in rest], theirs)
     if not shared:
         uses = Counter(found.tolist())
-        found[[at for at in rest if uses[found[at]] > 1]] = -1
+        found[[at for at in rest if uses[int(found[at])] > 1]] = -1
     return found
 
 

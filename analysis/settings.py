@@ -100,7 +100,7 @@ def setting(default: Any, label: str, help: str, **details: Any) -> Any:
     return field(default=default, metadata=metadata)
 
 
-def setting_of(owner: type["Settings"], name: str, **changes: Any) -> Any:
+def setting_of(owner: type[Settings], name: str, **changes: Any) -> Any:
     """Declare a field that means what it means in another class."""
     option = replace(owner.options()[name], **changes)
     return field(default=getattr(owner, name), metadata={"option": option})
@@ -135,7 +135,7 @@ class Settings:
         return {item.name: item.metadata["option"] for item in fields(cls) if item.metadata}
 
     @classmethod
-    def like(cls, other: "Settings", **changes: Any) -> Self:
+    def like(cls, other: Settings, **changes: Any) -> Self:
         """Return settings of this class that take every value they share with ``other``."""
         shared = {f.name: getattr(other, f.name) for f in fields(cls) if hasattr(other, f.name)}
         return cls(**shared | changes)

@@ -7,14 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from analysis.progress import checkpoint, report, silently, stage, steps
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 MAX_THREADS = 8
 _inside: ContextVar[bool] = ContextVar("inside_thread_map", default=False)
@@ -22,8 +18,7 @@ _inside: ContextVar[bool] = ContextVar("inside_thread_map", default=False)
 
 def thread_count() -> int:
     """Return the number of cores that this process may use, up to ``MAX_THREADS``."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_THREADS)
+    return min(os.process_cpu_count() or 1, MAX_THREADS)
 
 
 @cache
@@ -55,7 +50,7 @@ class _OneBlasThread:
 one_blas_thread = _OneBlasThread()
 
 
-def thread_map(
+def thread_map[T, R](
     function: Callable[[T], R], items: Iterable[T], label: str = "", threads: int | None = None
 ) -> list[R]:
     """Apply ``function`` to the items on all cores, in order, with progress and cancellation.

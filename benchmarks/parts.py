@@ -9,15 +9,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 from joblib.externals.loky import get_reusable_executor
 
 from benchmarks import interfaces, peers
 from benchmarks.timing import Row, Unavailable, figures
-
-T = TypeVar("T")
 
 CACHE = Path(
     os.environ.get("PANELSMITH_TIMINGS", Path(tempfile.gettempdir(), "panelsmith-timings"))
@@ -28,7 +26,7 @@ INTERFACES = [module.name for module in pkgutil.iter_modules(interfaces.__path__
 LIMITS = ["growth", "layers", "main_job"]
 
 
-def apart(function: Callable[..., T], *arguments: Any) -> T:
+def apart[T](function: Callable[..., T], *arguments: Any) -> T:
     """Call a function in a new process, so that memory and imports start from nothing."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()

@@ -32,7 +32,7 @@ def run_command(typed: list[str]) -> int:
         remedy = "Close other programs, or use fewer samples or genes."
         print(f"{parser.prog}: There is not enough memory. {remedy}", file=sys.stderr)
         return _REFUSED
-    except (Cancelled, KeyboardInterrupt):
+    except Cancelled, KeyboardInterrupt:
         print(f"{parser.prog}: Cancelled.", file=sys.stderr)
         return _INTERRUPTED
 

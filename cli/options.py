@@ -3,12 +3,10 @@
 import argparse
 import os
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from analysis.io.gene_lists import read_gene_list, read_gene_sets
 from analysis.settings import Option, Settings, parse_sizes
-
-S = TypeVar("S", bound=Settings)
 
 _METAVARS = {"column": "COLUMN", "value": "VALUE", "gene sets": "GMT", "sizes": "1-20"}
 
@@ -58,7 +56,7 @@ def _comma_separated(text: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in text.split(",") if part.strip())
 
 
-def read_settings(kind: type[S], arguments: argparse.Namespace) -> S:
+def read_settings[S: Settings](kind: type[S], arguments: argparse.Namespace) -> S:
     """Return the settings that the arguments give, reading any files that they name."""
     given = {name: getattr(arguments, name, None) for name in kind.options()}
     options = kind.options()

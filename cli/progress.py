@@ -10,6 +10,9 @@ from tqdm import tqdm
 
 from analysis.progress import watching
 
+# tqdm's own lock is shared between processes, and would start a helper process to track it.
+tqdm.set_lock(threading.RLock())
+
 
 @contextmanager
 def showing_progress() -> Iterator[None]:

@@ -54,7 +54,7 @@ class Figure:
     """
 
     title: str
-    draw: Callable[["Canvas"], None]
+    draw: Callable[[Canvas], None]
     caption: str = ""
     wide: bool = False
     height: int = 320
@@ -76,7 +76,7 @@ class Table:
     """
 
     title: str
-    frame: "pd.DataFrame"
+    frame: pd.DataFrame
     caption: str = ""
     report_rows: int | None = 25
     report_columns: tuple[str, ...] = ()

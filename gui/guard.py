@@ -3,12 +3,10 @@
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
-
-Method = TypeVar("Method", bound=Callable[..., Any])
+from typing import Any, cast
 
 
-def guarded(method: Method) -> Method:
+def guarded[Method: Callable[..., Any]](method: Method) -> Method:
     """Report an error in an override of a Qt method as unexpected, and return ``None``.
 
     PySide 6.12 crashes the process on some errors, such as ``KeyError``, that leave an override.

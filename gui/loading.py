@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from gui.pages.page import Page
 
 
-def load_page(title: str) -> type["Page"]:
+def load_page(title: str) -> type[Page]:
     """Return a page's class, having imported all that building it needs."""
     page_type = pkgutil.resolve_name(PAGES[title])
     for name in page_type.analyses:

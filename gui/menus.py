@@ -24,7 +24,7 @@ def add_action(menu: QMenu, text: str, act: Callable[[], object], keys: str = ""
     return action
 
 
-def _add_project_entries(file: QMenu, window: "MainWindow") -> None:
+def _add_project_entries(file: QMenu, window: MainWindow) -> None:
     keeper, session = window.keeper, window.session
     add_action(file, "Open &project…", keeper.choose, "Ctrl+Shift+O")
     recent = file.addMenu("&Recent projects")
@@ -51,7 +51,7 @@ def _add_project_entries(file: QMenu, window: "MainWindow") -> None:
     allow_saving()
 
 
-def build_menus(window: "MainWindow") -> None:
+def build_menus(window: MainWindow) -> None:
     """Fill the window's menu bar."""
     bar = window.menuBar()
     file = bar.addMenu("&File")

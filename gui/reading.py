@@ -33,14 +33,14 @@ class FileChoice:
     layers: tuple[Path, ...] = ()
 
     @classmethod
-    def guess(cls, paths: list[Path]) -> "FileChoice":
+    def guess(cls, paths: list[Path]) -> FileChoice:
         """Tell the roles by a quick look at the files. Call it in a worker."""
         found = sort_files(paths)
         roles = {path: role for role in ROLES for path in getattr(found, role)}
         return cls(roles, {path: _sheets(path) for path in roles})
 
     @classmethod
-    def guess_study(cls, paths: list[Path]) -> "FileChoice":
+    def guess_study(cls, paths: list[Path]) -> FileChoice:
         """Like :meth:`guess`, but of several omics layers only the first makes the study."""
         if (found := find_layers(paths)) is None:
             return cls.guess(paths)
@@ -52,7 +52,7 @@ class FileChoice:
         """Return the files that have a role."""
         return [path for path, its_role in self.roles.items() if its_role == role]
 
-    def joined(self, other: "FileChoice") -> "FileChoice":
+    def joined(self, other: FileChoice) -> FileChoice:
         """Return these files and some more."""
         return replace(self, roles=self.roles | other.roles, sheets=self.sheets | other.sheets)
 

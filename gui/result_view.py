@@ -109,7 +109,7 @@ class BlockView(QWidget):
             parts += self._built[place][1]
         return parts
 
-    def _draw(self) -> Generator[float, None, None]:
+    def _draw(self) -> Generator[float]:
         parts = self._resolved(self.session.focus)
         self._truncate(parts)
         # Spare height goes to the figures and long tables, or else below the last block.

@@ -28,7 +28,7 @@ def _offer(title: str, text: str, action: QPushButton) -> QFrame:
 class Welcome(QWidget):
     """Offers files, the example, a locked model and recent projects."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._open_project = window.open_project
         self.files_button = button("Open files…", window.choose_files, "primary")

@@ -42,7 +42,7 @@ class Fit:
         return self.residual + self.explained <= 1e-24
 
     @classmethod
-    def joined(cls, parts: list["Fit"]) -> "Fit":
+    def joined(cls, parts: list[Fit]) -> Fit:
         """Join the fits of consecutive runs of genes."""
         names = [field.name for field in fields(cls)]
         return cls(*(np.concatenate([getattr(p, name) for p in parts], axis=-1) for name in names))

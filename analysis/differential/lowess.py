@@ -19,7 +19,7 @@ def lowess(x: Floats, y: Floats, span: float) -> tuple[Floats, Floats]:
     knots = _knots(x)
     neighbours = min(len(x), max(2, int(span * len(x) + 1e-7)))
     windows = [_window(x, knot, neighbours) for knot in knots]
-    trust = np.ones(len(x))
+    trust: Floats = np.ones(len(x))
     for _ in range(ROBUST_ROUNDS + 1):
         checkpoint()
         heights = np.array(

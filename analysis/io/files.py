@@ -96,7 +96,7 @@ class InputFile:
             return content.read(count)
 
     @contextmanager
-    def text(self) -> Iterator["TextReader"]:
+    def text(self) -> Iterator[TextReader]:
         """Yield the content as text."""
         with self.open() as (content, stored):
             reader = TextReader(self, content, stored)

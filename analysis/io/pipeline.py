@@ -3,15 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from analysis.threads import thread_count
 
-T = TypeVar("T")
-R = TypeVar("R")
 
-
-def in_order(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def in_order[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """Yield ``function(item)`` for each item, while the next few are already being worked on."""
     running: deque[Future[R]] = deque()
     with ThreadPoolExecutor(thread_count()) as pool:

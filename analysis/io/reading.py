@@ -141,7 +141,7 @@ def _read_cohorts(
         if "File Name" in cohort.samples:
             return True
         is_annotated = len(cohorts) > 1 and len(cohort.samples.columns) > 0
-        return (
+        return bool(
             is_annotated and match_samples(cohort.samples.index, listed_ids, shared=True).max() < 0
         )
 

@@ -24,7 +24,7 @@ from analysis.wording import counted, listed
 def take(values: Matrix, rows: Integers, columns: Integers) -> Matrix:
     """Return some samples and genes, copying in blocks and only if any are left out or moved."""
     everything = [np.arange(count) for count in values.shape]
-    if all(map(np.array_equal, (rows, columns), everything)):
+    if all(map(np.array_equal, (rows, columns), everything, strict=True)):
         return values
     result = np.empty((len(rows), len(columns)), np.float32)
 

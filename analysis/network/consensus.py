@@ -113,7 +113,7 @@ def _edges(
     runs = blocks(len(r), 1, 1 << 17)
     p_values = thread_map(lambda run: special.betainc(patients / 2 - 1, 0.5, 1 - r[run] ** 2), runs)
     adjusted_p = adjusted(np.concatenate(p_values))
-    kept = best_first(score, (score > settings.cutoff).sum())
+    kept = best_first(score, int((score > settings.cutoff).sum()))
     first, second, supported = first[kept], second[kept], adjusted_p[kept] < settings.fdr
     ids, symbols = genes["gene"].to_numpy(), genes["symbol"].to_numpy()
     edges = pd.DataFrame(

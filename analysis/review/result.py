@@ -179,7 +179,7 @@ class Review(Result):
         tables = {"genes": genes, "decisions": decisions, "panels": self.comparison}
         return {name: table for name, table in tables.items() if len(table.columns)}
 
-    def showing(self, worksheet: Worksheet) -> "Review":
+    def showing(self, worksheet: Worksheet) -> Review:
         """Return these measurements beside other decisions, with the notes that then apply."""
         review, panel = replace(self, worksheet=worksheet), worksheet.panel
         own = [found for found in (review.of_genes(panel), review.of_procedure(panel)) if found]

@@ -87,14 +87,14 @@ class Worksheet:
         """The panel that is being reviewed."""
         return self.panels[self.current]
 
-    def edited(self, panel: NamedPanel) -> "Worksheet":
+    def edited(self, panel: NamedPanel) -> Worksheet:
         """Return the worksheet with this panel in place of the current one."""
         before, after = self.panels[: self.current], self.panels[self.current + 1 :]
         return replace(self, panels=(*before, panel, *after))
 
     def started(
         self, name: str, selection: SelectionSettings, genes: Iterable[tuple[str, str]]
-    ) -> "Worksheet":
+    ) -> Worksheet:
         """Add a panel of these ids and symbols. A gene keeps its verdict and note from before."""
         known = {each.gene: each for panel in self.panels for each in panel.decisions}
         if self.panels:
@@ -105,13 +105,13 @@ class Worksheet:
         )
         return self.added(NamedPanel(name, selection, tuple(decisions)))
 
-    def added(self, panel: NamedPanel) -> "Worksheet":
+    def added(self, panel: NamedPanel) -> Worksheet:
         """Add a panel and go to it. It gets a number if its name is taken."""
         names = (f"{panel.name} ({n})" if n > 1 else panel.name for n in count(1))
         name = next(name for name in names if not self._has(name))
         return Worksheet((*self.panels, replace(panel, name=name)), len(self.panels))
 
-    def renamed(self, name: str) -> "Worksheet":
+    def renamed(self, name: str) -> Worksheet:
         """Give the current panel another name."""
         name = " ".join(name.split())
         if not name:
@@ -120,7 +120,7 @@ class Worksheet:
             raise InputError(f"Another panel is called {name!r}. Choose another name.")
         return self.edited(replace(self.panel, name=name))
 
-    def removed(self) -> "Worksheet":
+    def removed(self) -> Worksheet:
         """Return the worksheet without the current panel."""
         panels = self.panels[: self.current] + self.panels[self.current + 1 :]
         return Worksheet(panels, max(0, self.current - 1))

@@ -95,6 +95,6 @@ class Selector(SelectorMixin, BaseEstimator):
         return tags
 
 
-def best_first(scores: Floats, count: int) -> Integers:
+def best_first(scores: Floats | Integers, count: int) -> Integers:
     """Return the columns of the ``count`` highest scores, highest first."""
     return np.argsort(-scores, kind="stable")[:count]

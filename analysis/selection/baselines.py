@@ -57,7 +57,7 @@ class NoSelector(Selector):
 
     def fit(
         self, X: Matrix, y: Integers | None = None, groups: Integers | None = None
-    ) -> "NoSelector":
+    ) -> NoSelector:
         """Note how many genes there are."""
         X, y, groups = self._checked(X, y, groups)
         self.order_, self.details_ = self._rank(X, y, groups, X.shape[1])

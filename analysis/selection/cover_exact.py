@@ -90,7 +90,7 @@ class ExactCover:
             self._bound[nearby] = _gains(entries, starts, between)
             tried = np.concatenate([leaders, batch])
             gains = self._bound[tried] * weights[tried]
-            top = max(top, gains.max())
+            top = max(top, float(gains.max()))
             leaders = tried[gains == top]
             if len(leaders):
                 mass = self._mass[leaders[0]]

@@ -47,7 +47,7 @@ class Reference:
         threshold: float = 2.5,
         within: bool = False,
         nominal: bool = False,
-    ) -> "Reference":
+    ) -> Reference:
         """Learn the range of ``values[rows]``.
 
         ``within`` says that the samples to be profiled are these very rows. ``nominal`` cuts at

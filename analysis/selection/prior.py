@@ -31,7 +31,7 @@ class Prior:
         """Return how long a ranking must be to fill a panel of this size."""
         return max(_SEARCH_DEPTH, 5 * size) if self.favoured or self.families else size
 
-    def within(self, columns: Integers) -> "Prior":
+    def within(self, columns: Integers) -> Prior:
         """Return this prior for a matrix that holds only these columns, required ones included."""
         if self == Prior():
             return self

@@ -156,7 +156,7 @@ def _figures(peak: _Peak, truth: Integers) -> dict[str, object]:
     """Return the columns of the paper's Table 1, which weights each class by its size."""
     classes, sizes = np.unique(truth, return_counts=True)
     precision, recall, f1, _ = precision_recall_fscore_support(
-        truth, peak.calls, labels=classes, zero_division=0
+        truth, peak.calls, labels=classes, average=None, zero_division=0
     )
     specificity = [np.mean(peak.calls[truth != each] != each) for each in classes]
     areas = [auc(peak.scores[:, each], truth == each) for each in classes]

@@ -1,6 +1,7 @@
 """Selection on some of a study's samples, with nothing learnt from the others."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -30,18 +31,10 @@ class Training:
 
     def __init__(self, study: Study, rows: Integers, knowledge: Knowledge) -> None:
         self.study, self.rows, self.knowledge = study, rows, knowledge
-        # Not cached_property: on Python 3.11 its one lock would make parallel folds take turns.
-        self._columns: Integers | None = None
-        self._matrix: Matrix | None = None
 
-    @property
+    @cached_property
     def columns(self) -> Integers:
         """The study's columns that can be chosen."""
-        if self._columns is None:
-            self._columns = self._usable()
-        return self._columns
-
-    def _usable(self) -> Integers:
         values = self.study.values
         lowest, highest = values[self.rows[0]].copy(), values[self.rows[0]].copy()
         measured, constant = np.full(values.shape[1], len(self.rows)), np.arange(values.shape[1])
@@ -109,12 +102,10 @@ class Training:
         """The patient of each row."""
         return self.study.patients[self.rows]
 
-    @property
+    @cached_property
     def matrix(self) -> Matrix:
         """The rows × the usable columns, with no missing value."""
-        if self._matrix is None:
-            self._matrix = filled(self.study, self.rows, self.columns)
-        return self._matrix
+        return filled(self.study, self.rows, self.columns)
 
 
 def is_nested(method: str) -> bool:

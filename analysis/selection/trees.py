@@ -95,8 +95,8 @@ def _grow_batch(
     splits = [(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))]
     while True:
         checkpoint()
-        counts = np.bincount(nodes * classes + y[rows], minlength=len(tree_of) * classes)
-        counts = counts.reshape(-1, classes)
+        cells = nodes * classes + y[rows]
+        counts = np.bincount(cells, minlength=len(tree_of) * classes).reshape(-1, classes)
         calls[slots] = counts.argmax(axis=1)[slot_nodes]
         mixed = np.count_nonzero(counts, axis=1) > 1
         if not mixed.any():

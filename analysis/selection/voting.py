@@ -72,7 +72,7 @@ def hold_vote(
     """Rank genes by votes, then by their places in the voters' lists, then by the screen."""
     folds = assign_folds(y, groups, RESAMPLES, seed)
     screen = Screen(X, y, folds)
-    usable = [fold for fold in np.unique(folds) if len(set(y[folds != fold])) == y.max() + 1]
+    usable = [int(fold) for fold in np.unique(folds) if len(set(y[folds != fold])) == y.max() + 1]
     # Where no patient can be spared, the one resample is all the samples, scored on themselves.
     held = {fold: np.flatnonzero(folds == fold) for fold in usable} or {-1: np.arange(len(y))}
 

@@ -23,7 +23,7 @@ class Assembly:
     layers: dict[str, Dataset]
     tables: tuple[SampleTable, ...] = ()
 
-    def with_files(self, paths: Sequence[Path]) -> "Assembly":
+    def with_files(self, paths: Sequence[Path]) -> Assembly:
         """Add files, telling layers from clinical and gene tables by their contents."""
         with stage("Looking at the files", 0, 0.1):
             found = sort_files(file for path in paths for file in unpacked(path))
@@ -37,14 +37,14 @@ class Assembly:
         with stage("", 0.2, 1):
             return assembly.with_layers(found.expression, found.genes)
 
-    def with_tables(self, paths: Sequence[Path]) -> "Assembly":
+    def with_tables(self, paths: Sequence[Path]) -> Assembly:
         """Join clinical tables onto every layer."""
         tables = read_samples(paths)
         layers = {name: _joined(name, self.layers[name], tables) for name in self.layers}
         labels = {table.label for table in tables}
         return Assembly(layers, (*(t for t in self.tables if t.label not in labels), *tables))
 
-    def with_layers(self, paths: Sequence[Path], genes: Sequence[Path] = ()) -> "Assembly":
+    def with_layers(self, paths: Sequence[Path], genes: Sequence[Path] = ()) -> Assembly:
         """Read each path as a layer that is named after it. Files of one sample each make one."""
         loose = [path for path in paths if holds_one_sample(path)]
         layers = [(stem(path.name), [path]) for path in paths if path not in loose]
@@ -54,7 +54,7 @@ class Assembly:
             assembly = assembly.with_dataset(name, read_dataset(files, None, genes))
         return assembly
 
-    def with_dataset(self, name: str, dataset: Dataset) -> "Assembly":
+    def with_dataset(self, name: str, dataset: Dataset) -> Assembly:
         """Add a layer under a free name, unless the same values are a layer already."""
         if any(dataset.fingerprint == layer.fingerprint for layer in self.layers.values()):
             return self
@@ -62,7 +62,7 @@ class Assembly:
         free = next(each for each in names if each not in self.layers)
         return replace(self, layers=self.layers | {free: _joined(free, dataset, self.tables)})
 
-    def without_tables(self) -> "Assembly":
+    def without_tables(self) -> Assembly:
         """Remove every clinical column but those that barcodes give."""
         bare = {name: replace(x, samples=x.samples[[]]) for name, x in self.layers.items()}
         return Assembly({name: join_samples(x, []) for name, x in bare.items()})

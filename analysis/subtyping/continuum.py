@@ -38,7 +38,7 @@ def separation(layers: Sequence[Features], selection: Selection, count: int, pla
             turn, triangle = np.linalg.qr(noise)
             turn *= np.sign(triangle.diagonal())
         fused = fuse((distances(turn @ each, False) for each in points), plan.neighbours)
-        return silhouettes(fused, partitions(fused, [count])[count]).mean()
+        return float(silhouettes(fused, partitions(fused, [count])[count]).mean())
 
     with silently():
         points = thread_map(coordinates, layers)

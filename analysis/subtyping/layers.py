@@ -97,8 +97,8 @@ def _layer(name: str, study: Study, ids: pd.Series, candidates: Integers) -> Lay
     features = Features(filled(study, rows, columns))
     gaps = int((len(rows) - measured[~sparse & ~constant]).sum())
     remarks = {
-        f"Left out {counted(constant.sum(), 'constant feature')}.": constant.any(),
-        f"Left out {counted(sparse.sum(), 'feature')} that most patients lack.": sparse.any(),
+        f"Left out {counted(int(constant.sum()), 'constant feature')}.": constant.any(),
+        f"Left out {counted(int(sparse.sum()), 'feature')} that most patients lack.": sparse.any(),
         f"Gave {counted(gaps, 'missing value')} the mean of the feature.": gaps,
         "Already standardised, so top variance keeps every feature.": features.equally_variable,
     }

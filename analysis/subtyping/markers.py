@@ -116,7 +116,7 @@ class MarkerResult(Result):
     def of_simulated_data(self) -> bool:
         return self.simulated
 
-    def is_current(self, project: "Project") -> bool:
+    def is_current(self, project: Project) -> bool:
         subtypes = project.results.get("subtype")
         return (
             isinstance(subtypes, SubtypeResult)

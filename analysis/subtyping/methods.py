@@ -23,7 +23,7 @@ _DESCRIPTIONS = {
 }
 
 
-def describe(result: "SubtypeResult") -> str:
+def describe(result: SubtypeResult) -> str:
     """Return how the subtypes were found and tested, for a manuscript."""
     settings = result.settings
     unit = "principal components of" if settings.select == "pca" else "of"

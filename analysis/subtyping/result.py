@@ -132,7 +132,7 @@ class SubtypeResult(Result):
     def headline(self) -> str:
         """The subtypes, their stability and their survival."""
         cohort, count = counted(len(self.labels), "patient"), len(self.names)
-        stability = f"stability {rate(self.stability.mean())}"
+        stability = f"stability {rate(float(self.stability.mean()))}"
         none = f"These {cohort} have no stable subtypes"
         if not self.counts["stable"].any():
             found = f"{none} ({count} groups shown, {stability})"
@@ -212,8 +212,8 @@ class SubtypeResult(Result):
         values = {
             "patients": len(self.labels),
             "clusters": len(self.names),
-            "silhouette": self.silhouettes.mean(),
-            "stability": self.stability.mean(),
+            "silhouette": float(self.silhouettes.mean()),
+            "stability": float(self.stability.mean()),
         }
         values |= self.survival.figures if self.survival else {}
         return metrics_table(values | {"separation": self.separation})
@@ -263,7 +263,7 @@ class SubtypeResult(Result):
         """Tell whether these are the layers that were clustered."""
         return self.fingerprint == fingerprints.of_layers(layers)
 
-    def is_current(self, project: "Project") -> bool:
+    def is_current(self, project: Project) -> bool:
         """Tell whether the project's layers are still those that were clustered."""
         return self.is_of(project.layers)
 

@@ -71,7 +71,7 @@ def best_partition(trials: Sequence[Trial], count: int | None = None) -> tuple[T
     Failing that, return the most nearly stable. On a tie, the earlier trial wins.
     """
     weakest = {
-        (trial, size): found.recovery.min()
+        (trial, size): float(found.recovery.min())
         for trial in trials
         for size, found in trial.partitions.items()
         if count in (None, size)

@@ -110,7 +110,7 @@ class SurvivalResult(Result):
         """Whether the data behind it is simulated."""
         return self.simulated
 
-    def is_current(self, project: "Project") -> bool:
+    def is_current(self, project: Project) -> bool:
         """Tell whether the patients and their groups are still as they were."""
         now = fingerprint(self.origin, project.open_study, project.layers, project.results)
         return now == self.fingerprint

@@ -18,7 +18,7 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def complement(self) -> "Estimate":
+    def complement(self) -> Estimate:
         """Return one minus the estimate."""
         return Estimate(1 - self.value, 1 - self.high, 1 - self.low)
 

@@ -144,7 +144,7 @@ def performance(
             "class": classes[label],
             "samples": np.sum(labels == label),
             "patients": len(np.unique(patients[labels == label])),
-            **as_columns(_one_against_rest(label, scores, called, labels, patients, crossed)),
+            **as_columns(_one_against_rest(int(label), scores, called, labels, patients, crossed)),
         }
         for label in np.unique(labels)
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,9 +17,6 @@ from analysis.study import Study
 from analysis.threads import thread_count, thread_map
 from analysis.validation.settings import ValidationSettings
 from analysis.validation.splits import Split
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 #: Each running fold holds a copy of its training rows, so above this only two run at once.
 _LARGE_BYTES = 100e6
@@ -92,7 +89,9 @@ class Pipeline:
         return assay.values(self.study, rows, columns)
 
 
-def for_splits(study: Study, work: Callable[[T], R], splits: Sequence[T], label: str) -> list[R]:
+def for_splits[T, R](
+    study: Study, work: Callable[[T], R], splits: Sequence[T], label: str
+) -> list[R]:
     """Run ``work`` for each split, as many at once as the cores and the memory allow."""
     size = study.values.nbytes
     threads = 1 if size < _SMALL_BYTES else min(2, thread_count()) if size > _LARGE_BYTES else None

@@ -240,8 +240,9 @@ def _batch_notes(study: Study, confounders: pd.DataFrame, folds: Folds) -> list[
 def _gap_notes(panel: Panel) -> list[str]:
     gaps = np.isnan(panel.values.values)
     genes = np.array(panel.values.symbols)[gaps.any(axis=0)]
+    samples = counted(int(gaps.any(axis=1).sum()), "sample")
     note = (
-        f"A value of {listed(genes, 5)} is missing in {counted(gaps.any(axis=1).sum(), 'sample')}. "
+        f"A value of {listed(genes, 5)} is missing in {samples}. "
         "Validation fills such gaps with the training mean, but the locked model gives no call."
     )
     return [note] * bool(len(genes))

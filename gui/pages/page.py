@@ -34,7 +34,7 @@ class Page(QWidget):
         """The title of the chosen tab, if the page has tabs."""
         return ""
 
-    def prepare(self, whole: bool = False) -> Generator[float, None, None]:
+    def prepare(self, whole: bool = False) -> Generator[float]:
         """Build and style in short steps what is seen first, or the ``whole`` page."""
         self.ensurePolished()
         yield 0
@@ -122,7 +122,7 @@ class TabbedPage(Page):
             self._stack.addWidget(self._pages[title])
         return self._pages[title]
 
-    def prepare(self, whole: bool = False) -> Generator[float, None, None]:
+    def prepare(self, whole: bool = False) -> Generator[float]:
         for title in self._makers if whole else [self.tab]:
             page = self.page_of(title)
             yield 0

@@ -1,7 +1,5 @@
 """Bar charts and histograms."""
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
@@ -12,8 +10,6 @@ from gui.plots.painting import pen
 from gui.plots.pane import Hit
 from gui.plots.picks import Picks
 from gui.theme import faded
-
-T = TypeVar("T")
 
 
 def bars(
@@ -44,7 +40,7 @@ def bars(
     ends = roots + lengths
     picks = Picks.of(len(centres), genes, samples, labels)
 
-    def turned(along: T, across: T) -> tuple[T, T]:
+    def turned[T](along: T, across: T) -> tuple[T, T]:
         return (across, along) if horizontal else (along, across)
 
     def box(index: int) -> QRectF:

@@ -145,7 +145,7 @@ class Canvas(InteractiveView):
         self._equal = False
 
     def _frame_data(self) -> None:
-        self._home = list(map(_first_view, (self.x_axis, self.y_axis), self._extent))
+        self._home = list(map(_first_view, (self.x_axis, self.y_axis), self._extent, strict=True))
         (left, right), (bottom, top) = self._home
         self.plot.setLimits(
             xMin=left,

@@ -39,7 +39,7 @@ def curve(
     xs, ys = np.asarray(x, float), np.asarray(y, float)
     ends = [np.asarray(end, float) for end in band or ()]
     line = _stepped(xs, ys) if steps else (xs, ys)
-    if not np.isfinite(ends).any():
+    if not any(np.isfinite(end).any() for end in ends):
         ends = []
     else:
         _shade(canvas, xs, ends[0], ends[1], colour, steps)

@@ -19,7 +19,7 @@ ROW_HEIGHT = 16
 _MOST_BANDS = 6
 
 
-def kaplan_meier(canvas: Canvas, curves: "Curves") -> None:
+def kaplan_meier(canvas: Canvas, curves: Curves) -> None:
     """Draw the curves above their table of numbers at risk, and set the axes."""
     last = max(group.time[-1] for group in curves.groups) or 1.0
     time = Axis(curves.time_title, (0, last))
@@ -37,13 +37,13 @@ def kaplan_meier(canvas: Canvas, curves: "Curves") -> None:
     _numbers_at_risk(canvas, curves)
 
 
-def _band(group: "Curve") -> tuple[np.ndarray, np.ndarray]:
+def _band(group: Curve) -> tuple[np.ndarray, np.ndarray]:
     """Return the limits, closed onto the curve where it is at 0 or 1."""
     low, high = (np.where(np.isnan(end), group.survival, end) for end in (group.low, group.high))
     return np.r_[1, low], np.r_[1, high]
 
 
-def _censor_marks(canvas: Canvas, group: "Curve", colour: str) -> None:
+def _censor_marks(canvas: Canvas, group: Curve, colour: str) -> None:
     plot, marked = canvas.plot, group.censored > 0
 
     def paint(painter: QPainter) -> None:
@@ -67,7 +67,7 @@ def _median(canvas: Canvas, median: float, colour: str) -> None:
     canvas.plot.draw(paint)
 
 
-def _numbers_at_risk(canvas: Canvas, curves: "Curves") -> None:
+def _numbers_at_risk(canvas: Canvas, curves: Curves) -> None:
     names = ["At risk at", *(group.group for group in curves.groups)]
     pane = canvas.strip("bottom", ROW_HEIGHT * len(names), Axis(names=names))
 

@@ -35,7 +35,7 @@ class Band:
     paint: Callable[[QPainter], None]
     gap: float = 0.0
     keep: bool = False
-    header: "Band | None" = None
+    header: Band | None = None
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ class Document:
         yield from self.print_steps(pdf_writer(buffer, self.paper.page_size, self.title))
         return bytes(buffer.data().data())
 
-    def print_steps(self, device: QPagedPaintDevice) -> Generator[float, None, None]:
+    def print_steps(self, device: QPagedPaintDevice) -> Generator[float]:
         """Paint every page on a printer or a PDF writer, yielding the share that is done."""
         size = self.paper.size
         scale = min(device.width() / size.width(), device.height() / size.height())

@@ -9,6 +9,6 @@ if TYPE_CHECKING:
     from analysis.results import Result
 
 
-def sections_of(name: str, result: "Result") -> list[Section]:
+def sections_of(name: str, result: Result) -> list[Section]:
     """Return the sections of a result, given its name in the catalogue. No widget is made."""
     return import_module(f"{__name__}.{name}").sections(result)

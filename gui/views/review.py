@@ -43,7 +43,10 @@ def _compared(result: Review) -> list[Block]:
     metrics = ("balanced_accuracy", "auc")
     words = table[["panel", "estimate", "of"]].assign(
         **{
-            name: list(map(with_interval, table[name], table[f"{name}_low"], table[f"{name}_high"]))
+            name: [
+                with_interval(*row)
+                for row in table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
+            ]
             for name in metrics
         }
     )

@@ -156,7 +156,8 @@ def _draw_silhouettes(result: SubtypeResult, canvas: Canvas) -> None:
         places = np.flatnonzero(result.labels[shown] == code)
         widths, ids = result.silhouettes[shown[places]], result.patients.index[shown[places]]
         bars(canvas, places, widths, canvas.theme.colour(code), title, width=1.3, samples=ids)
-    guide(canvas, f"mean {result.silhouettes.mean():.2f}", y=result.silhouettes.mean())
+    mean = float(result.silhouettes.mean())
+    guide(canvas, f"mean {mean:.2f}", y=mean)
 
 
 def _draw_agreement(result: SubtypeResult, canvas: Canvas) -> None:

@@ -6,6 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 # Qt needs Wine 10, which Debian 13 has. From 6.10 on it also needs Windows' own ICU library.
 PYSIDE=6.9.3
+RELEASE=$(cat "$CHECKOUT/.python-version")
 ROOT=$SCRATCH/trixie
 make_root "$ROOT" trixie wine wine64 libfontconfig1 fonts-liberation
 PREFIX=/root/wine
@@ -19,10 +20,10 @@ wine() {
 
 step "Python for Windows, with the locked libraries"
 rm -rf "$ROOT/opt/python" "$ROOT$PREFIX" "$CHECKOUT/dist"
-micromamba create -q -y -p "$ROOT/opt/python" --platform win-64 -c conda-forge python=3.11
+micromamba create -q -y -p "$ROOT/opt/python" --platform win-64 -c conda-forge "python=$RELEASE"
 rm -r "$ROOT/opt/python/lib" # Linux's layout, which would hide Lib.
 sed -E "s/^(pyside6-essentials|shiboken6)==.*/\1==$PYSIDE/" "$CHECKOUT/requirements.lock" |
-  uv pip install -q --python-platform x86_64-pc-windows-msvc --python-version 3.11 \
+  uv pip install -q --python-platform x86_64-pc-windows-msvc --python-version "$RELEASE" \
     --target "$ROOT/opt/python/Lib/site-packages" --constraint - "$CHECKOUT" pyinstaller
 
 step "The bundle and its installer"

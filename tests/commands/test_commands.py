@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 from pypdf import PdfReader
 
@@ -36,6 +37,11 @@ def test_inspect_writes_the_values_as_read(command, inputs, example):
     assert matrix.equals(raw[["gene", *table("samples")["sample"]]])
     assert set(table("samples")["group"]) == {"normal"}
     assert table("notes")["note"].str.contains("Left out 120 samples").any()
+
+
+def test_a_command_leaves_no_helper_process(command, inputs):
+    command("inspect", *inputs)
+    assert not psutil.Process().children()
 
 
 def test_profile_and_select(command, inputs):

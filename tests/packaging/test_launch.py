@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import launch
@@ -57,3 +59,28 @@ def test_missing_qt_libraries_are_named_where_there_is_no_apt(commands, monkeypa
     launch.install_qt_libraries()
     assert "sudo dnf install 'libxcb-cursor.so.0()(64bit)'" in capsys.readouterr().err
     assert not commands
+
+
+def test_another_python_hands_over_to_the_wanted_one(commands, monkeypatch, tmp_path):
+    monkeypatch.setattr(launch.platform, "python_version", lambda: "3.9.2")
+    monkeypatch.setattr(launch, "environment_works", lambda: False)
+    monkeypatch.setattr(launch, "find_python", lambda: "wanted")
+    monkeypatch.setattr(launch, "hand_over", lambda *command: sys.exit(command))
+    with pytest.raises(SystemExit) as handed:
+        launch.main(["test"])
+    assert handed.value.code == ("wanted", str(tmp_path / "launch.py"), "test")
+    assert not commands
+
+
+def test_a_missing_python_is_named(monkeypatch):
+    monkeypatch.setattr(launch, "RELEASE", "3.99")
+    with pytest.raises(SystemExit, match=r"need Python 3\.99"):
+        launch.find_python()
+
+
+def test_an_environment_of_another_python_is_not_kept(monkeypatch, tmp_path):
+    monkeypatch.setattr(launch, "VENV", tmp_path)
+    monkeypatch.setattr(launch, "PYTHON", sys.executable)
+    for version, kept in (("3.11.7", False), (f"{launch.RELEASE}.1", True)):
+        (tmp_path / "pyvenv.cfg").write_text(f"version = {version}\n")
+        assert launch.has_wanted_python() == kept
