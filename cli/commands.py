@@ -22,7 +22,9 @@ _REFUSED, _INTERRUPTED = 2, 130
 def run_command(typed: list[str]) -> int:
     """Run ``panelsmith COMMAND …`` and return its exit status."""
     name = _overview().parse_args(typed[:1]).command
-    parser = argparse.ArgumentParser(f"panelsmith {name}", description=COMMANDS[name])
+    parser = argparse.ArgumentParser(
+        f"panelsmith {name}", description=COMMANDS[name], suggest_on_error=True
+    )
     try:
         return _dispatch(name, parser, typed[1:])
     except InputError as error:
@@ -43,6 +45,7 @@ def _overview() -> argparse.ArgumentParser:
         usage="panelsmith [PROJECT]\n       panelsmith COMMAND [options]",
         description="With no command, the window opens. For research use only.",
         epilog="panelsmith COMMAND --help lists a command's options.",
+        suggest_on_error=True,
     )
     parser.add_argument("--version", action="version", version=f"Panelsmith {program_version()}")
     commands = parser.add_subparsers(
