@@ -18,7 +18,8 @@ import pyarrow.parquet as pq
 from analysis.arrays import blocks
 from analysis.progress import checkpoint
 
-_ROWS_AT_ONCE = 20_000
+#: While a table is saved, one repaint of the window waits for dozens of its parts.
+_MOST_ROWS_WHOLE, _ROWS_A_PART = 20_000, 2_000
 
 
 def _is_array(hint: Any) -> bool:
@@ -42,9 +43,9 @@ class _Cancellable:
 
 def _as_arrow(table: pd.DataFrame) -> pa.Table:
     """Convert a long table in parts, because its text holds the GIL."""
-    parts = blocks(len(table), 1, _ROWS_AT_ONCE)
-    if len(parts) < 2:
+    if len(table) <= _MOST_ROWS_WHOLE:
         return pa.Table.from_pandas(table)
+    parts = blocks(len(table), 1, _ROWS_A_PART)
     convert = partial(pa.Table.from_pandas, preserve_index=True, nthreads=1)
     return pa.concat_tables(
         [convert(table.iloc[part]) for part in parts], promote_options="default"

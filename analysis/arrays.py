@@ -14,6 +14,8 @@ Integers = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 
 BLOCK_CELLS = 1 << 20
+#: Work on Python objects holds the GIL, so long columns of text are handled in parts.
+TEXT_CELLS = 10_000
 
 
 def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
@@ -58,4 +60,12 @@ def gather(matrix: np.ndarray, rows: Integers, columns: Integers) -> np.ndarray:
         checkpoint()
         for row, target in zip(rows[block], result[block], strict=True):
             matrix[row].take(columns, out=target, mode="wrap")
+    return result
+
+
+def taken(texts: np.ndarray, places: Integers) -> np.ndarray:
+    """Return ``texts[places]`` without holding the GIL for long."""
+    result = np.empty(len(places), texts.dtype)
+    for part in blocks(len(places), 1, TEXT_CELLS):
+        result[part] = texts[places[part]]
     return result

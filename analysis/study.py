@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Integers, Mask, Matrix, gather
+from analysis.arrays import TEXT_CELLS, Integers, Mask, Matrix, blocks, gather, taken
 from analysis.dataset import Dataset, Note, Scale
 from analysis.errors import InputError
 from analysis.normalisation import (
@@ -187,8 +187,9 @@ class Study:
 
     def gene_table(self, columns: Integers) -> pd.DataFrame:
         """Return ``gene`` and ``symbol`` for some columns: the start of any table of genes."""
-        genes = self.genes.iloc[columns]
-        return pd.DataFrame({"gene": genes.index.to_numpy(), "symbol": genes["symbol"].to_numpy()})
+        ids = {"gene": self.genes.index, "symbol": self.genes["symbol"]}
+        names = {name: taken(each.to_numpy(), columns) for name, each in ids.items()}
+        return pd.DataFrame(names, copy=False)
 
     def require_classes(self, patients: int = MIN_CLASS_PATIENTS) -> None:
         """Refuse a study that lacks two classes with at least this many patients in each."""
@@ -215,6 +216,12 @@ class Study:
                 )
 
 
+def _sorted(ids: pd.Index) -> Integers:
+    """Return the places of ids, in the order of their text."""
+    parts = [ids[part].to_numpy(str) for part in blocks(len(ids), 1, TEXT_CELLS)]
+    return np.argsort(np.concatenate(parts or [[]]))
+
+
 def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study:
     """Apply the settings to a dataset, inferring those that are left automatic."""
     settings = settings or StudySettings()
@@ -226,9 +233,9 @@ def make_study(dataset: Dataset, settings: StudySettings | None = None) -> Study
     references = reference_columns(dataset, settings)
     keep = usable_samples(dataset, settings, references, notes)
     settings = with_outcome(dataset.samples, keep, settings, notes)
-    rows = np.argsort(dataset.samples.index.to_numpy(str))
+    rows = _sorted(dataset.samples.index)
     rows = rows[keep.to_numpy()[rows]]
-    columns = np.argsort(dataset.genes.index.to_numpy(str))
+    columns = _sorted(dataset.genes.index)
     samples, genes = dataset.samples.iloc[rows], dataset.genes.iloc[columns]
     classes: list[str] = []
     labels = np.zeros(len(rows), np.intp)

@@ -33,7 +33,7 @@ from analysis.wording import counted, listed
 
 def with_coded_outcome(dataset: Dataset, outcome: str | None) -> Dataset:
     """Move the named outcome out of the genes, where its class codes passed for measurements."""
-    if outcome not in dataset.genes.index or outcome in dataset.samples:
+    if not outcome or outcome in dataset.samples or outcome not in dataset.genes.index:
         return dataset
     at = dataset.genes.index.get_loc(outcome)
     codes = as_text(dataset.values[:, at])

@@ -43,10 +43,9 @@ def differential_expression(study: Study, settings: DifferentialSettings) -> Dif
     table, description = test(study, groups, settings, notes)
     table = _reported(table, study, notes)
     marked = _marked(table.index.to_numpy(), study, settings, notes)
-    genes = pd.concat(
-        [study.gene_table(table.index.to_numpy()), table.reset_index(drop=True)], axis=1
-    )
-    order = np.lexsort([-genes["statistic"].abs(), genes["p_value"]])
+    order = np.lexsort([-table["statistic"].abs(), table["p_value"]])
+    table = table.assign(in_panel=marked).iloc[order]
+    names = study.gene_table(table.index.to_numpy())
     logged = by_counts or study.settings.scale == "log" or study.settings.normalisation != "none"
     if not logged:
         notes.append("The values are not logarithms, so each fold change is a difference in means.")
@@ -55,7 +54,7 @@ def differential_expression(study: Study, settings: DifferentialSettings) -> Dif
         settings=settings,
         study=study.summary,
         notes=tuple(notes),
-        genes=genes.assign(in_panel=marked).iloc[order].reset_index(drop=True),
+        genes=pd.DataFrame({**names, **table.reset_index(drop=True)}, copy=False),
         case=groups.case,
         baseline=groups.baseline,
         effect="log2 fold change" if logged else "difference in means",

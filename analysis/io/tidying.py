@@ -192,7 +192,7 @@ def _merge_repeats(
 
 
 def _note_symbols(genes: pd.DataFrame, has_probes: bool, notes: list[Note]) -> None:
-    renamed = int((genes["symbol"] != genes.index).sum())
+    renamed = sum(symbol != gene for gene, symbol in genes["symbol"].items())
     if renamed:
         message = f"Showing {counted(renamed, 'gene')} by the current symbol in place of the id."
         notes.append(Note("inferred", message))

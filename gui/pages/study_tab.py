@@ -25,9 +25,11 @@ _OVERVIEW = "overview"
 def _matrix(study: Study) -> pd.DataFrame:
     dataset = study.dataset
     matrix = pd.DataFrame(dataset.values.T, columns=dataset.samples.index, copy=False)
-    ids = {"gene": dataset.genes.index.to_numpy(), "symbol": dataset.genes["symbol"].to_numpy()}
-    # Without a type, pandas would search every name for dates while it holds the GIL.
-    return pd.concat([pd.DataFrame(ids, dtype=object, copy=False), matrix], axis=1, copy=False)
+    for name, ids in (("symbol", dataset.genes["symbol"]), ("gene", dataset.genes.index)):
+        # Without a type, pandas would search every name for dates while it holds the GIL.
+        texts = pd.Series(ids.to_numpy(), dtype=object, copy=False)
+        matrix.insert(0, name, texts, allow_duplicates=True)
+    return matrix
 
 
 def _previews(study: Study) -> list[Section]:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, blocks
 from gui.plots.canvas import Canvas
 from gui.plots.painting import Symbol, draw_dots, draw_symbol, elided, text_width, write
 from gui.plots.pane import Hit, Pane
@@ -17,6 +17,8 @@ from gui.theme import faded
 
 #: Above this many points, those that others would hide are not drawn.
 _CROWD = 2000
+#: Larger temporary arrays are fresh memory on every repaint, which is slow to touch.
+_POINTS_AT_ONCE = 50_000
 _LABEL_SIZE = 11
 
 
@@ -105,15 +107,17 @@ def dot_size(count: int) -> float:
 
 def _visible(pane: Pane, x: Floats, y: Floats, size: float) -> Floats:
     """Return the pixels of the points in view; of a crowd, one for each patch under a dot wide."""
-    across, down = pane.pixels(x, 0), pane.pixels(y, 1)
-    width, height, patch = pane.width(), pane.height(), 0.6 * size
-    shown = np.flatnonzero((across >= 0) & (across <= width) & (down >= 0) & (down <= height))
+    (left, right), (bottom, top) = pane.viewRange()
+    shown = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
     if len(shown) > _CROWD:
-        columns, rows = ((each[shown] / patch).astype(np.intp) for each in (across, down))
-        owners = np.full((int(width / patch) + 1, int(height / patch) + 1), -1)
-        owners[columns, rows] = shown
+        patch = 0.6 * size
+        owners = np.full((int(pane.width() / patch) + 2, int(pane.height() / patch) + 2), -1)
+        for part in blocks(len(shown), 1, _POINTS_AT_ONCE):
+            some = shown[part]
+            columns, rows = (pane.pixels(x[some], 0) / patch, pane.pixels(y[some], 1) / patch)
+            owners[columns.astype(np.intp), rows.astype(np.intp)] = some
         shown = owners[owners >= 0]
-    return np.column_stack((across[shown], down[shown]))
+    return np.column_stack((pane.pixels(x[shown], 0), pane.pixels(y[shown], 1)))
 
 
 def label_points(canvas: Canvas, x: ArrayLike, y: ArrayLike, labels: Sequence[str]) -> None:
