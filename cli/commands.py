@@ -1,6 +1,7 @@
 """Find the command, run it, and turn its failures into messages and exit statuses."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 
@@ -21,6 +22,9 @@ _REFUSED, _INTERRUPTED = 2, 130
 
 def run_command(typed: list[str]) -> int:
     """Run ``panelsmith COMMAND …`` and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A class or file name may have letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     name = _overview().parse_args(typed[:1]).command
     parser = argparse.ArgumentParser(
         f"panelsmith {name}", description=COMMANDS[name], suggest_on_error=True

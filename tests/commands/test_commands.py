@@ -44,6 +44,15 @@ def test_a_command_leaves_no_helper_process(command, inputs):
     assert not psutil.Process().children()
 
 
+def test_a_class_that_the_terminal_cannot_spell_does_not_stop_a_command(example, tmp_path):
+    samples = tmp_path / "samples.tsv"
+    samples.write_text((example / "samples.tsv").read_text().replace("tumour", "tumör"), "utf-8")
+    typed = "--expression", example / "expression.tsv", "--samples", samples, "--out", tmp_path
+    plain = os.environ | {"PYTHONIOENCODING": "ascii"}
+    printed = subprocess.check_output([sys.executable, MAIN, "inspect", *typed], env=plain)
+    assert rb"tum\xf6r" in printed
+
+
 def test_profile_and_select(command, inputs):
     assert starts_with(command("profile", *inputs, "--threshold", 3)("samples"), "sample up down")
     genes = command("select", *inputs, "--method", "limma", "--size", 4, out="panel")("genes")
