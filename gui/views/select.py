@@ -18,7 +18,7 @@ from gui.views import consensus
 from gui.views.gene import gene_blocks
 
 #: No more than fit beside the gene's figures on a small screen.
-_MAIN_COLUMNS = ("rank", "symbol", "auc", "direction", "class", "perturbed_share")
+_MAIN_COLUMNS = ("rank", "symbol", "auc", "direction", "class")
 _PRINTED_COLUMNS = (
     *("rank", "symbol", "gene", "gene_type", "auc", "direction", "class", "mean_difference"),
     *("perturbed_share", "vote_share", "fold_share"),
@@ -31,12 +31,15 @@ def sections(result: Panel) -> list[Section]:
         "AUC is each gene's own, on all samples and not on held-out ones. Perturbed share is that "
         "of the cases in which the gene lies far from the reference."
     )
+    # Other platforms often lack a gene that codes for no protein, so that is seen first.
+    is_coding = result.genes["gene_type"].isin(("protein_coding", "")).all()
+    main = (*_MAIN_COLUMNS, "perturbed_share" if is_coding else "gene_type")
     details = "Mean difference is in normalised units."
     if "fold_share" in result.genes:
         details += " Fold share is that of the resamples which also chose the gene."
-    rest = tuple(name for name in result.genes if name == "symbol" or name not in _MAIN_COLUMNS)
+    rest = tuple(name for name in result.genes if name == "symbol" or name not in main)
     genes: list[Block] = [
-        Table("Panel genes", result.genes, caption, 100, _PRINTED_COLUMNS, _MAIN_COLUMNS),
+        Table("Panel genes", result.genes, caption, 100, _PRINTED_COLUMNS, main),
         Focused("gene", partial(gene_blocks, result.values), aside=True),
         Table("More about each gene", result.genes, details, 0, screen_columns=rest),
     ]

@@ -143,6 +143,14 @@ def test_the_patient_page_holds_the_call_its_grounds_and_nothing_of_other_patien
     assert "S019" not in page
 
 
+def test_a_gene_that_codes_for_no_protein_is_marked_in_the_main_table(binary):
+    panel = binary.results["select"]
+    for kind, is_shown in (("protein_coding", False), ("lncRNA", True)):
+        typed = replace(panel, genes=panel.genes.assign(gene_type=kind))
+        table = sections_of("select", typed)[0].blocks[0]
+        assert ("gene_type" in table.screen_columns) == is_shown
+
+
 def test_no_false_alarm_in_a_small_study_does_not_make_a_positive_call_certain(binary):
     rates = {"sensitivity": (0.99, 0.98, 0.997), "specificity": (1, 0.94, 1)}
     model = binary.results["validate"].model
