@@ -3,7 +3,7 @@
 import re
 import subprocess
 import sys
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from product import ROOT
 
@@ -77,3 +77,12 @@ def display_libraries() -> list[tuple[str, str]]:
 def without_unused(entries: list[Entry]) -> list[Entry]:
     """Drop the libraries' tests, sample data, translations and source files."""
     return [entry for entry in entries if not _UNUSED_FILES.search(PurePath(entry[0]).as_posix())]
+
+
+def with_pythons_libraries(entries: list[Entry]) -> list[Entry]:
+    """Take Python's own copy of a library that Qt finds in the system, where it may be older."""
+    own = {path.name: str(path) for path in Path(sys.base_prefix, "lib").glob("lib*.so.*")}
+    return [
+        (name, own.get(name, source) if kind == "BINARY" else source, kind)
+        for name, source, kind in entries
+    ]

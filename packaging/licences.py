@@ -79,11 +79,12 @@ def _resources() -> Iterator[tuple[str, list[Path]]]:
 
 
 def _system(libraries: Iterable[str]) -> Iterator[tuple[str, list[Path]]]:
-    """Find the Debian packages that the system libraries came from."""
+    """Find the Debian packages of the system's libraries, and of those that come with Python."""
     if not shutil.which("dpkg-query"):
         return
-    system = [Path(path) for path in libraries if path.startswith(("/lib", "/usr/lib"))]
-    patterns = [f"*/{path.parent.name}/{path.name}" for path in system]
+    places = ("/lib", "/usr/lib", str(Path(sys.base_prefix, "lib", "lib")))
+    folder = sysconfig.get_config_var("MULTIARCH")
+    patterns = [f"*/{folder}/{Path(path).name}" for path in libraries if path.startswith(places)]
     query = subprocess.run(["dpkg-query", "-S", *patterns], capture_output=True, text=True)
     for package in sorted({line.split(":")[0] for line in query.stdout.splitlines()}):
         yield f"{package} (Debian package)", list(Path("/usr/share/doc", package).glob("copyright"))

@@ -23,7 +23,7 @@ analysis = Analysis(
     hooksconfig={"matplotlib": {"backends": "Agg"}},
     module_collection_mode=dict.fromkeys(contents.REPLACEABLE_PACKAGES, "py"),
 )
-binaries = contents.without_unused(analysis.binaries)
+binaries = contents.with_pythons_libraries(contents.without_unused(analysis.binaries))
 NOTICES.write_text(licences.notices(source for _, source, _ in binaries), "utf-8")
 modules = PYZ(analysis.pure)
 

@@ -31,6 +31,15 @@ def test_resources_and_manual_are_bundled(script):
     assert Path("resources/fonts") in data.values()
 
 
+def test_pythons_own_library_replaces_the_systems(script, monkeypatch, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "libexpat.so.1").touch()
+    monkeypatch.setattr("sys.base_prefix", str(tmp_path))
+    entries = [(name, "system", "BINARY") for name in ("libexpat.so.1", "libGL.so.1")]
+    sources = [source for _, source, _ in script("contents").with_pythons_libraries(entries)]
+    assert sources == [str(tmp_path / "lib" / "libexpat.so.1"), "system"]
+
+
 def test_unused_files_are_dropped_and_the_rest_kept(script):
     kept = ["PySide6/Qt/lib/libQt6Core.so.6", "pandas-2.3.3.dist-info/METADATA", "snf/compute.py"]
     dropped = ["sklearn/datasets/data/iris.csv", "PySide6/Qt/translations/qt_de.qm", "a/tests/b.gz"]
