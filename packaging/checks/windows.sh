@@ -21,10 +21,12 @@ wine() {
 step "Python for Windows, with the locked libraries"
 rm -rf "$ROOT/opt/python" "$ROOT$PREFIX" "$CHECKOUT/dist"
 micromamba create -q -y -p "$ROOT/opt/python" --platform win-64 -c conda-forge "python=$RELEASE"
-rm -r "$ROOT/opt/python/lib" # Linux's layout, which would hide Lib.
-sed -E "s/^(pyside6-essentials|shiboken6)==.*/\1==$PYSIDE/" "$CHECKOUT/requirements.lock" |
+rm -rf "$ROOT/opt/python/lib" # Linux's layout, which would hide Lib.
+echo "pyside6-essentials==$PYSIDE" >"$SCRATCH/overrides.txt"
+grep -vE "^(pyside6-essentials|shiboken6)==" "$CHECKOUT/requirements.lock" |
   uv pip install -q --python-platform x86_64-pc-windows-msvc --python-version "$RELEASE" \
-    --target "$ROOT/opt/python/Lib/site-packages" --constraint - "$CHECKOUT" pyinstaller
+    --target "$ROOT/opt/python/Lib/site-packages" --override "$SCRATCH/overrides.txt" \
+    --constraint - "$CHECKOUT" pyinstaller
 
 step "The bundle and its installer"
 wine wineboot --init
