@@ -77,6 +77,11 @@ def _column(genes: pd.DataFrame, name: str) -> list[str]:
     return genes[name].tolist() if name in genes else [""] * len(genes)
 
 
+def is_non_coding(genes: pd.DataFrame) -> pd.Series:
+    """Tell the genes that are known to code for no protein. One of unknown type is not."""
+    return ~genes["gene_type"].isin(["", "protein_coding"])
+
+
 def _gene_type(text: str) -> str:
     return "protein_coding" if text.lower().replace("-", " ").replace("_", " ") in _CODING else text
 

@@ -14,7 +14,7 @@ from analysis.differential.testing import differential_expression
 from analysis.errors import InputError
 from analysis.false_discovery import adjusted
 from analysis.gene_evidence import gene_figures
-from analysis.gene_names import match_gene_rows, named_genes
+from analysis.gene_names import is_non_coding, match_gene_rows, named_genes
 from analysis.memo import remembered
 from analysis.review.substitutes import closest
 from analysis.selection.settings import ProfileSettings
@@ -64,7 +64,7 @@ def _any_difference(study: Study) -> pd.DataFrame:
 def marks(study: Study, new_samples: Dataset | None, columns: Integers) -> list[str]:
     """Return, for each gene, the reasons why another platform may not measure it."""
     genes = study.genes.iloc[columns]
-    reasons = {"not protein-coding": ~genes["gene_type"].isin(["", "protein_coding"]).to_numpy()}
+    reasons = {"not protein-coding": is_non_coding(genes).to_numpy()}
     if names := study.settings.candidates:
         listed = remembered(study, "named candidates", lambda: named_genes(names, study.genes))
         reasons["not among the candidate genes"] = ~listed[columns]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.gene_evidence import GeneValues
+from analysis.gene_names import is_non_coding
 from analysis.panel import Panel
 from gui.content import Block, Figure, Focused, Section, Table
 from gui.plots.axis import MOST_NAMES, Axis
@@ -32,8 +33,7 @@ def sections(result: Panel) -> list[Section]:
         "of the cases in which the gene lies far from the reference."
     )
     # Other platforms often lack a gene that codes for no protein, so that is seen first.
-    is_coding = result.genes["gene_type"].isin(("protein_coding", "")).all()
-    main = (*_MAIN_COLUMNS, "perturbed_share" if is_coding else "gene_type")
+    main = (*_MAIN_COLUMNS, "gene_type" if is_non_coding(result.genes).any() else "perturbed_share")
     details = "Mean difference is in normalised units."
     if "fold_share" in result.genes:
         details += " Fold share is that of the resamples which also chose the gene."
